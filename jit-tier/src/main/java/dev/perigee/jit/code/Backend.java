@@ -1,0 +1,49 @@
+package dev.perigee.jit.code;
+
+import dev.perigee.jit.ir.Graph;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes machine code for the host and runs it. One instance serves the process, from any thread;
+ * all that it knows of a running context is in that context's block.
+ */
+public interface Backend {
+  /** Lowers, allocates, emits and installs an optimized graph, which it may consume. */
+  MachineCode compile(Graph graph, @Nullable StringBuilder listing);
+
+  /** The entry of every function that has no code: exits with {@link Exit#CALL}. */
+  long interpretStub();
+
+  /** A return address that exits with {@link Exit#RETURN}. */
+  long returnStub();
+
+  /** The same at another address, which marks a compiled caller for deoptimization. */
+  long deoptimizeOnReturnStub();
+
+  /**
+   * Enters a guest function in {@code frame}, whose link is set and is kept, with the callee and
+   * the arguments in the context block.
+   */
+  Exit call(long vm, long frame, long entry);
+
+  /** Returns from {@code frame} to its compiled caller, with the results in the transfer area. */
+  Exit returnFrom(long vm, long frame);
+
+  /** Goes on after {@link Exit#POLL}; the frame may have moved with its stack. */
+  Exit resumeAfterPoll(long vm, long frame, Site site);
+
+  /**
+   * Runs the routine that {@link Exit#JAVA} asks for and goes on. If the routine throws, so does
+   * this, and the frame stays recoverable at {@link #exitSite}.
+   */
+  Exit runJavaRoutine(long vm);
+
+  /** The frame that the latest exit speaks of. */
+  long exitFrame(long vm);
+
+  /** Where the guest function stands after a POLL, DEOPTIMIZE or JAVA exit. */
+  Site exitSite(long vm);
+
+  /** The call that a return address belongs to. Fast: the collector asks for every frame. */
+  Site siteAt(long returnAddress);
+}

@@ -1,0 +1,22 @@
+package dev.perigee.jit.code;
+
+import org.jspecify.annotations.Nullable;
+
+/** One installed graph. */
+public interface MachineCode {
+  long entry();
+
+  /** Bytes of code. */
+  int size();
+
+  /** Bytes of guest stack from the frame's start to a callee's frame. */
+  int frameSize();
+
+  /** Whatever its user attached. */
+  @Nullable Object owner();
+
+  void setOwner(Object owner);
+
+  /** Frees the memory for reuse. No frame may still be in it. */
+  void release();
+}

@@ -1,0 +1,25 @@
+package dev.perigee.jit.code;
+
+import dev.perigee.gc.stack.SafepointMap;
+import dev.perigee.jit.ir.Reason;
+import java.util.List;
+
+/** A place in a guest function where its frame can be seen from Java. */
+public interface Site {
+  MachineCode code();
+
+  /** Only for a call or a poll. */
+  SafepointMap map();
+
+  /** Only for a guard or a deoptimization. */
+  Reason reason();
+
+  /** The payloads of the site's states, outermost first. */
+  List<Object> positions();
+
+  /**
+   * The values of each state, outermost first. Boxes numbers and rebuilds virtual objects, anew at
+   * each call. At a guard it reads registers that the exit saved in the context block.
+   */
+  long[][] recover(long vm, long frame);
+}

@@ -1,0 +1,71 @@
+package dev.perigee.jit.ir;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Phis, then nodes in order, of which the last is a terminator. The lists are live. */
+public final class Block {
+  private final int id;
+  private final List<Node> phis = new ArrayList<>(0);
+  private final List<Node> nodes = new ArrayList<>();
+  private final List<Block> predecessors = new ArrayList<>(2);
+  private final List<Block> successors = new ArrayList<>(2);
+  private double frequency;
+
+  Block(int id, double frequency) {
+    this.id = id;
+    this.frequency = frequency;
+  }
+
+  /** Unique in the graph and below {@link Graph#blockCount}, to index side tables. */
+  public int id() {
+    return id;
+  }
+
+  public List<Node> phis() {
+    return phis;
+  }
+
+  public List<Node> nodes() {
+    return nodes;
+  }
+
+  public List<Block> predecessors() {
+    return predecessors;
+  }
+
+  public List<Block> successors() {
+    return successors;
+  }
+
+  /** Estimated runs for each entry to the graph. Estimates need not add up at joins. */
+  public double frequency() {
+    return frequency;
+  }
+
+  public void setFrequency(double value) {
+    frequency = value;
+  }
+
+  public Node terminator() {
+    return nodes.getLast();
+  }
+
+  /** Appends a node or a phi. */
+  public Node add(Node node) {
+    (node.op() == Op.PHI ? phis : nodes).add(node);
+    node.setBlock(this);
+    return node;
+  }
+
+  /** Adds an edge; the caller extends the target's phis. */
+  public void linkTo(Block target) {
+    successors.add(target);
+    target.predecessors.add(this);
+  }
+
+  @Override
+  public String toString() {
+    return "b" + id;
+  }
+}

@@ -1,0 +1,169 @@
+package dev.perigee.jit.ir;
+
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operation and the value that it produces.
+ *
+ * <p>There are no use lists. {@link #replaceWith} leaves a forwarding pointer, which the accessors
+ * of every user follow.
+ */
+public final class Node {
+  private final int id;
+  private final Op op;
+  private Type type;
+  private Node[] inputs;
+  private long immediate;
+  private @Nullable Object payload;
+  private @Nullable Node state;
+  private @Nullable Node base;
+  private @Nullable Node replacement;
+  private @Nullable Block block;
+
+  Node(int id, Op op, Type type, Node[] inputs) {
+    this.id = id;
+    this.op = op;
+    this.type = type;
+    this.inputs = inputs;
+  }
+
+  /** Unique in the graph and below {@link Graph#nodeCount}, to index side tables. */
+  public int id() {
+    return id;
+  }
+
+  public Op op() {
+    return op;
+  }
+
+  public Type type() {
+    return type;
+  }
+
+  public void setType(Type newType) {
+    type = newType;
+  }
+
+  public int inputCount() {
+    return inputs.length;
+  }
+
+  public Node input(int index) {
+    Node input = inputs[index];
+    if (input.replacement != null) {
+      input = input.resolved();
+      inputs[index] = input;
+    }
+    return input;
+  }
+
+  public void setInput(int index, Node input) {
+    inputs[index] = input;
+  }
+
+  public void setInputs(Node... newInputs) {
+    inputs = newInputs;
+  }
+
+  public void addInput(Node input) {
+    inputs = Arrays.copyOf(inputs, inputs.length + 1);
+    inputs[inputs.length - 1] = input;
+  }
+
+  public void removeInput(int index) {
+    Node[] rest = Arrays.copyOf(inputs, inputs.length - 1);
+    System.arraycopy(inputs, index + 1, rest, index, rest.length - index);
+    inputs = rest;
+  }
+
+  public long immediate() {
+    return immediate;
+  }
+
+  public Node setImmediate(long value) {
+    immediate = value;
+    return this;
+  }
+
+  public @Nullable Object payload() {
+    return payload;
+  }
+
+  /** The payload of an operation that always has one. */
+  public <T> T payload(Class<T> kind) {
+    return kind.cast(Objects.requireNonNull(payload));
+  }
+
+  public Node setPayload(@Nullable Object value) {
+    payload = value;
+    return this;
+  }
+
+  /** The {@link Op#STATE} in which the interpreter takes over. Nodes share states. */
+  public @Nullable Node state() {
+    return state == null ? null : state.resolved();
+  }
+
+  public Node setState(@Nullable Node value) {
+    state = value;
+    return this;
+  }
+
+  /**
+   * For a pointer, once bases are analysed: the reference that it moves with, which stays live at
+   * every safepoint where the pointer is.
+   */
+  public @Nullable Node base() {
+    return base == null ? null : base.resolved();
+  }
+
+  public void setBase(Node value) {
+    base = value;
+  }
+
+  /** Null if the node floats. */
+  public @Nullable Block block() {
+    return block;
+  }
+
+  /** For passes that edit a block's list themselves. */
+  public void setBlock(@Nullable Block value) {
+    block = value;
+  }
+
+  /** Redirects every use. The caller takes this node out of its block. */
+  public void replaceWith(Node other) {
+    Node target = other.resolved();
+    if (target != this) {
+      replacement = target;
+    }
+  }
+
+  public boolean isReplaced() {
+    return replacement != null;
+  }
+
+  /** This node, or what has replaced it. */
+  public Node resolved() {
+    Node node = this;
+    while (node.replacement != null) {
+      node = node.replacement;
+    }
+    return node;
+  }
+
+  public boolean isConstant() {
+    return op == Op.CONSTANT;
+  }
+
+  public boolean isConstant(long bits) {
+    return op == Op.CONSTANT && immediate == bits;
+  }
+
+  @Override
+  public String toString() {
+    return "v" + id;
+  }
+}
