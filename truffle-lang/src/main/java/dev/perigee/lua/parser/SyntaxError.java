@@ -1,0 +1,10 @@
+package dev.perigee.lua.parser;
+
+/** A chunk does not compile. The message is the one {@code load} returns, one byte in each char. */
+public final class SyntaxError extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  SyntaxError(String message) {
+    super(message, null, false, false);
+  }
+}
