@@ -23,6 +23,14 @@
     <graalvm.version>25.0.5</graalvm.version>
     <jline.version>4.6.0</jline.version>
     <jmh.version>1.37</jmh.version>
+    <surefire.version>3.5.6</surefire.version>
+    <!-- The same freedoms that lang.jar's manifest and main class arrange for themselves. -->
+    <argLine>
+      --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
+      -Dpolyglot.engine.WarnInterpreterOnly=false
+    </argLine>
+    <format.action>--dry-run --set-exit-if-changed</format.action>
+    <java.sources>target/java-sources.txt</java.sources>
   </properties>
 
   <dependencies>
@@ -62,6 +70,14 @@
           <artifactId>maven-install-plugin</artifactId>
           <version>3.1.4</version>
         </plugin>
+        <plugin>
+          <artifactId>maven-surefire-plugin</artifactId>
+          <version>${surefire.version}</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <version>${surefire.version}</version>
+        </plugin>
       </plugins>
     </pluginManagement>
 
@@ -77,6 +93,8 @@
             </goals>
             <configuration>
               <version>[25,)</version>
+              <!-- Without a toolchain the checks below would take whichever java is on PATH. -->
+              <useJdk>Never</useJdk>
             </configuration>
           </execution>
         </executions>
@@ -94,16 +112,102 @@
           </compilerArgs>
         </configuration>
       </plugin>
+
+      <!-- Format and Checkstyle see all modules at once, so they fail before any test has run. -->
       <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.5.6</version>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.2.0</version>
+        <inherited>false</inherited>
+        <executions>
+          <execution>
+            <id>list-sources</id>
+            <phase>post-integration-test</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <pathconvert property="sources" pathsep="${line.separator}">
+                  <fileset dir="${project.basedir}" includes="*/src/**/*.java"/>
+                  <map from="${project.basedir}${file.separator}" to=""/>
+                </pathconvert>
+                <echo file="${project.basedir}/${java.sources}" message="${sources}"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The tools' own plugins run inside Maven, whose Java may be too old to parse ours. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <inherited>false</inherited>
         <configuration>
-          <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
-          <systemPropertyVariables>
-            <polyglot.engine.WarnInterpreterOnly>false</polyglot.engine.WarnInterpreterOnly>
-          </systemPropertyVariables>
+          <executable>java</executable>
+          <includePluginDependencies>true</includePluginDependencies>
         </configuration>
+        <executions>
+          <execution>
+            <id>format</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <commandlineArgs>
+                --add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED
+                --add-exports=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED
+                --add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED
+                --add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED
+                --add-exports=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED
+                --add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED
+                --add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED
+                -classpath %classpath com.google.googlejavaformat.java.Main
+                ${format.action} @${java.sources}
+              </commandlineArgs>
+            </configuration>
+          </execution>
+          <execution>
+            <id>checkstyle</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <commandlineArgs>
+                -classpath %classpath com.puppycrawl.tools.checkstyle.Main
+                -c config/checkstyle.xml @${java.sources}
+              </commandlineArgs>
+            </configuration>
+          </execution>
+        </executions>
+        <dependencies>
+          <dependency>
+            <groupId>com.google.googlejavaformat</groupId>
+            <artifactId>google-java-format</artifactId>
+            <version>1.36.1</version>
+          </dependency>
+          <dependency>
+            <groupId>com.puppycrawl.tools</groupId>
+            <artifactId>checkstyle</artifactId>
+            <version>13.11.0</version>
+          </dependency>
+        </dependencies>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- "mvn -N -Pformat" reformats every Java file in place, then runs Checkstyle. -->
+    <profile>
+      <id>format</id>
+      <properties>
+        <format.action>--replace</format.action>
+      </properties>
+      <build>
+        <defaultGoal>verify</defaultGoal>
+      </build>
+    </profile>
+  </profiles>
 </project>

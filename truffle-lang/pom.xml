@@ -13,6 +13,10 @@
   <artifactId>truffle-lang</artifactId>
   <description>Lua 5.4: parser, interpreter, libraries and launcher</description>
 
+  <properties>
+    <lang.jar>${project.basedir}/../lang.jar</lang.jar>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.perigee</groupId>
@@ -59,6 +63,100 @@
             </path>
           </annotationProcessorPaths>
         </configuration>
+        <executions>
+          <!-- Any Java has to get far enough to find a newer one. -->
+          <execution>
+            <id>compile-boot</id>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>8</release>
+              <proc>none</proc>
+              <includes>
+                <include>dev/perigee/lua/boot/*.java</include>
+              </includes>
+              <!-- @NullMarked mentions modules, which Java 8 does not know. -->
+              <excludes>
+                <exclude>**/package-info.java</exclude>
+              </excludes>
+              <compilerArgs combine.children="append">
+                <arg>-Xlint:-options</arg>
+                <arg>-sourcepath</arg>
+                <arg>${project.build.outputDirectory}</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <excludes>
+                <exclude>%regex[dev.perigee.lua.boot.[A-Z].*]</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${lang.jar}</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <excludes>
+                  <!-- JNI libraries; the prompt reaches the terminal through the FFM API. -->
+                  <exclude>org.jline:jline-native</exclude>
+                </excludes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>dev.perigee.lua.boot.Boot</mainClass>
+                  <manifestEntries>
+                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                    <!-- Truffle keeps classes under META-INF/versions, and checks for this. -->
+                    <Multi-Release>true</Multi-Release>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Classes named *IT test the finished lang.jar. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <systemPropertyVariables>
+                <perigee.jar>${lang.jar}</perigee.jar>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>
