@@ -59,6 +59,15 @@ public final class Node {
     return input;
   }
 
+  /** A copy of the inputs. */
+  public Node[] inputs() {
+    Node[] copy = new Node[inputs.length];
+    for (int i = 0; i < copy.length; i++) {
+      copy[i] = input(i);
+    }
+    return copy;
+  }
+
   public void setInput(int index, Node input) {
     inputs[index] = input;
   }
@@ -160,6 +169,25 @@ public final class Node {
 
   public boolean isConstant(long bits) {
     return op == Op.CONSTANT && immediate == bits;
+  }
+
+  /** The value of a FLOAT constant. */
+  public double floatValue() {
+    return Double.longBitsToDouble(immediate);
+  }
+
+  public boolean isAnyConstant() {
+    return op == Op.CONSTANT || op == Op.HEAP_CONSTANT;
+  }
+
+  /** Two different nodes of which this is true are never the same object. */
+  public boolean isKnownObject() {
+    return op == Op.ALLOCATE || op == Op.HEAP_CONSTANT;
+  }
+
+  /** For a condition: whether it is the opposite of its first input. */
+  public boolean isNegation() {
+    return op == Op.XOR && input(1).isConstant(1);
   }
 
   @Override
