@@ -58,7 +58,7 @@ public final class Arithmetic {
       return a * a;
     }
     if (b == 0.5 && a > 0) {
-      return Math.sqrt(a);
+      return Math.sqrt(a); // What Math.pow answers too.
     }
     return generalPower(a, b);
   }

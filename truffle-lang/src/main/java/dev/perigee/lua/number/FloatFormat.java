@@ -2,7 +2,7 @@ package dev.perigee.lua.number;
 
 import java.util.Locale;
 
-/** The float conversions of C's {@code printf}, digit for digit as glibc writes them. */
+/** The float conversions of C's {@code printf}, with every digit exact. */
 public final class FloatFormat {
   /** The precision of a conversion that names none. */
   public static final int NO_PRECISION = -1;

@@ -129,8 +129,13 @@ final class Assembler {
         joinOfLines = target.pc;
       }
     }
-    nilTo = Target.NONE;
+    separate();
     return target;
+  }
+
+  /** Keeps the next instruction from merging with the last. */
+  void separate() {
+    nilTo = Target.NONE;
   }
 
   /** Completes the code, and tells for each old position, the end included, its new one. */

@@ -96,6 +96,8 @@ final class ConditionCompiler {
           values.into(literal, result.register, line);
         }
         code.jump(target, line);
+      } else {
+        code.separate();
       }
     } else {
       int tested = registers.read(values.register(expr, line), line);
