@@ -39,6 +39,11 @@ public final class Header {
   /** Format: two raw words, then {@code length} bytes and a zero byte, padded to a word. */
   public static final int BYTES = 4;
 
+  /**
+   * Format: as {@link #VALUES}, with keys and values interleaved. The key of a nil value is weak.
+   */
+  public static final int PAIRS = 5;
+
   public static final int FORMAT_MASK = 7;
 
   /**
@@ -56,7 +61,7 @@ public final class Header {
     return Memory.loadByte(object, KIND, Region.FIXED);
   }
 
-  /** The length of an object in one of the three array formats. */
+  /** The length of an object in one of the array formats. */
   public static long length(long object) {
     return Memory.loadInt(object, LENGTH, Region.FIXED);
   }

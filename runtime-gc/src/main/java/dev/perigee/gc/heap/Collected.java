@@ -1,0 +1,8 @@
+package dev.perigee.gc.heap;
+
+/** What a poll did. */
+public enum Collected {
+  NOTHING,
+  MINOR,
+  MAJOR
+}
