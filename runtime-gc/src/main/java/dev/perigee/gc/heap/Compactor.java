@@ -64,11 +64,8 @@ final class Compactor implements LongUnaryOperator {
     Space from = spaces.old;
     Space to = spaces.compacted;
     long newTop = marks.plan(to.start);
-    long destination = to.start;
     for (long object = marks.nextLive(from.start); object < from.top; ) {
-      long size = move(object, destination);
-      destination += size;
-      object = marks.nextLive(object + size);
+      object = moveBatch(object, from.top);
     }
     LargeSpace large = spaces.large;
     large.sweep(to != from);
@@ -77,12 +74,24 @@ final class Compactor implements LongUnaryOperator {
     }
     if (to != from) {
       from.poisonFrom(from.start);
-      from.shrinkTo(from.start, from.used());
-      to.top = newTop;
+      from.setTop(from.start);
       spaces.old = to;
       spaces.compacted = from;
     }
-    to.shrinkTo(newTop, to.used());
+    to.setTop(newTop);
+  }
+
+  /** Moves live objects from {@code first} on, and returns the next. */
+  private long moveBatch(long first, long end) {
+    long object = first;
+    long destination = marks.relocate(first);
+    int budget = Layout.BATCH;
+    do {
+      long size = move(object, destination);
+      destination += size;
+      object = marks.nextLive(object + size);
+    } while (object < end && --budget != 0);
+    return object;
   }
 
   /** Copies upward from the first word, which is safe as objects only slide down. */
@@ -91,7 +100,7 @@ final class Compactor implements LongUnaryOperator {
     long size = Layout.size(header, Layout.load(object + Header.HASH));
     long firstValue = Layout.firstValue(header, size);
     boolean moves = destination != object;
-    for (long offset = moves ? 0 : firstValue; offset < size; offset += Long.BYTES) {
+    for (long offset = moves ? 0 : firstValue; offset != size; offset += Long.BYTES) {
       long word = Layout.load(object + offset);
       long updated = offset < firstValue ? word : marks.relocate(word);
       if (moves || updated != word) {

@@ -15,9 +15,6 @@ public final class Heap implements AutoCloseable {
   /** Replaces a key that died: the token with the highest payload. */
   public static final long DEAD_KEY = 0xFFFF_FFFF_FFFCL;
 
-  /** While collection is stopped, eden is emptied only once it holds this much. */
-  private static final long STOPPED_EDEN_BYTES = 1L << 30;
-
   private static final Registry OPEN_HEAPS = new Registry();
 
   private final HeapOptions options;
@@ -33,7 +30,6 @@ public final class Heap implements AutoCloseable {
 
   private long externalBytes;
   private long edenLimit;
-  private boolean automatic = true;
   private boolean oldLimitPassed;
   private boolean allocationRefused;
   private boolean hasWeakContainers;
@@ -143,9 +139,12 @@ public final class Heap implements AutoCloseable {
     }
   }
 
+  /** After old data grew: a collection may be due, or less room be left for eden. */
   private void checkOldLimit() {
-    if (automatic && oldBytes() > policy.oldLimit() || policy.roomAbove(usedBytes()) == 0) {
-      oldLimitPassed = true;
+    oldLimitPassed |= oldBytes() > policy.oldLimit() || policy.isPastGrace(usedBytes());
+    long limit = computeEdenLimit();
+    if (oldLimitPassed || limit < edenLimit) {
+      edenLimit = limit;
       Vm.requestSafepoint(vm);
     }
   }
@@ -187,12 +186,12 @@ public final class Heap implements AutoCloseable {
   }
 
   public boolean isAutomatic() {
-    return automatic;
+    return policy.isAutomatic();
   }
 
   /** While this is off, polls collect only to stay in bounds, and clear and finalize nothing. */
   public void setAutomatic(boolean automatic) {
-    this.automatic = automatic;
+    policy.setAutomatic(automatic);
     setLimits();
     Vm.requestSafepoint(vm);
   }
@@ -218,7 +217,7 @@ public final class Heap implements AutoCloseable {
 
   private Collected collectIfDue() {
     boolean stress =
-        options.stressed() && automatic && ++pollsSinceStress >= options.stressInterval();
+        options.stressed() && isAutomatic() && ++pollsSinceStress >= options.stressInterval();
     if (stress) {
       pollsSinceStress = 0;
     } else if (!isMinorDue()) {
@@ -228,7 +227,7 @@ public final class Heap implements AutoCloseable {
     if (!isMajorDue() && !(stress && policy.isStressMajorDue(minorsSinceMajor, oldBytes()))) {
       return Collected.MINOR;
     }
-    major(automatic);
+    major(isAutomatic());
     if (usedBytes() > options.maxBytes()) {
       throw new HeapExhausted();
     }
@@ -248,8 +247,7 @@ public final class Heap implements AutoCloseable {
       return true;
     }
     boolean observable = hasWeakContainers || roots.finalizers().hasRegistered();
-    return automatic
-        && (oldBytes() > policy.oldLimit() || observable && policy.isIdleMajorDue(oldBytes()));
+    return oldBytes() > policy.oldLimit() || observable && policy.isIdleMajorDue(oldBytes());
   }
 
   /** Runs a minor collection, and asks for a safepoint in case more is due. */
@@ -303,10 +301,12 @@ public final class Heap implements AutoCloseable {
     return collector;
   }
 
+  private long computeEdenLimit() {
+    return spaces.edenBottom + policy.edenBudget(oldBytes() + spaces.survivors.used());
+  }
+
   private void setLimits() {
-    long budget = automatic ? policy.edenBytes() : STOPPED_EDEN_BYTES;
-    long room = policy.roomAbove(usedBytes() - spaces.edenUsed());
-    edenLimit = spaces.edenBottom + Math.min(budget, room);
+    edenLimit = computeEdenLimit();
     Vm.set(vm, Vm.REMEMBERED_LIMIT, spaces.remembered.top + policy.edenBytes());
   }
 

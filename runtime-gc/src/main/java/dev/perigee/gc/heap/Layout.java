@@ -18,6 +18,12 @@ final class Layout {
 
   static final long DESCRIBED = (long) Header.DESCRIBED << 16;
 
+  /**
+   * How many objects a hot loop handles before it returns: HotSpot compiles a method that is called
+   * far sooner than one that only loops.
+   */
+  static final int BATCH = 32;
+
   private Layout() {}
 
   static long load(long address) {

@@ -73,7 +73,7 @@ final class Marker implements LongUnaryOperator {
   void drain() {
     while (true) {
       if (!stack.isEmpty()) {
-        scan(stack.removeLast());
+        scanBatch();
       } else if (!rests.isEmpty()) {
         int format = (int) rests.removeLast();
         long end = rests.removeLast();
@@ -89,6 +89,13 @@ final class Marker implements LongUnaryOperator {
         return;
       }
     }
+  }
+
+  private void scanBatch() {
+    int budget = Layout.BATCH;
+    do {
+      scan(stack.removeLast());
+    } while (!stack.isEmpty() && --budget != 0);
   }
 
   private void wake(long payload) {
@@ -133,7 +140,8 @@ final class Marker implements LongUnaryOperator {
       weakEntries.scanPairs(start, pieceEnd, false, false);
       return;
     }
-    for (long slot = pieceEnd - Long.BYTES; slot >= start; slot -= Long.BYTES) {
+    for (long slot = pieceEnd; slot != start; ) {
+      slot -= Long.BYTES;
       mark(Layout.load(slot));
     }
   }

@@ -67,7 +67,7 @@ final class Marks {
     long lastWord = object + size - Long.BYTES;
     int last = indexOf(lastWord);
     long bits = -bitOf(object);
-    for (int index = indexOf(object); index < last; index += 2) {
+    for (int index = indexOf(object); index != last; index += 2) {
       table[index] |= bits;
       bits = -1;
     }
@@ -103,6 +103,10 @@ final class Marks {
 
   /** The first live word of old space at or after an address, or else the end of old space. */
   long nextLive(long address) {
+    // Neighbours tend to live together, and a predicted branch is cheaper than the search.
+    if (isSet(address)) {
+      return address;
+    }
     int index = indexOf(address);
     long bits = table[index] & -bitOf(address);
     while (bits == 0) {

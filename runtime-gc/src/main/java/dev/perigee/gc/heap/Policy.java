@@ -6,15 +6,23 @@ package dev.perigee.gc.heap;
  */
 final class Policy {
   private static final long MIN_EDEN = 512 << 10;
+
+  /** Beside little live data, eden stops at half of this. */
   private static final long MAX_EDEN = 64 << 20;
 
-  /** Eden doubles when a minor collection copies more than this fraction of it. */
+  /**
+   * A minor collection is costly if it copies more than this fraction of eden. Eden doubles once
+   * such collections have copied its size in all, which is about what touching the new pages costs.
+   */
   private static final int COSTLY = 32;
 
   /** Eden halves after {@link #PATIENCE} collections in a row copy less than this fraction. */
   private static final int CHEAP = 256;
 
   private static final int PATIENCE = 8;
+
+  /** While collection is stopped, eden is emptied only once it holds this much. */
+  private static final long STOPPED_EDEN = 1L << 30;
 
   /** At the default pause, the least that old data grows by between major collections. */
   private static final long MIN_GROWTH = 16 << 20;
@@ -28,16 +36,17 @@ final class Policy {
    */
   private static final int MIN_IDLE_FACTOR = 16;
 
-  private static final int MAX_IDLE_FACTOR = 1024;
+  private static final int MAX_IDLE_FACTOR = 256;
   private static final long MIN_LIVE = 256 << 10;
 
   private final long maxBytes;
   private final long maxEden;
   private long edenBytes;
+  private long costlyWork;
   private int cheapInARow;
   private int pause = 200;
   private long liveBytes;
-  private long oldLimit;
+  private boolean automatic = true;
   private long allocatedSinceMajor;
   private int idleFactor = MIN_IDLE_FACTOR;
 
@@ -45,7 +54,6 @@ final class Policy {
     this.maxBytes = maxBytes;
     maxEden = Math.clamp(Long.highestOneBit(maxBytes / 8), Pages.PAGE, MAX_EDEN);
     edenBytes = Math.min(MIN_EDEN, maxEden);
-    setPause(pause);
   }
 
   long edenBytes() {
@@ -57,28 +65,48 @@ final class Policy {
     return edenBytes / 2;
   }
 
-  /** How much may be allocated before the bound must be checked. */
-  long roomAbove(long usedBytes) {
-    return Math.max(0, maxBytes + GRACE - usedBytes);
+  boolean isAutomatic() {
+    return automatic;
   }
 
-  /** The size of old, large and external data together above which a major collection is due. */
-  long oldLimit() {
-    return oldLimit;
+  void setAutomatic(boolean automatic) {
+    this.automatic = automatic;
   }
 
   void setPause(int percent) {
     pause = percent;
-    long growth = Math.max(liveBytes, MIN_GROWTH) / 100 * Math.clamp(percent - 100L, 10, 1000);
-    // Garbage counts against a large allocation, so it may fill only half of what is left.
-    oldLimit = liveBytes + Math.max(Math.min(growth, (maxBytes - liveBytes) / 2), GRACE / 4);
+  }
+
+  boolean isPastGrace(long usedBytes) {
+    return usedBytes - GRACE > maxBytes;
+  }
+
+  /** How much eden may hold before a minor collection is due, with this much used outside it. */
+  long edenBudget(long otherBytes) {
+    long room = Math.max(0, maxBytes + GRACE - otherBytes);
+    return Math.min(automatic ? edenBytes : STOPPED_EDEN, Math.min(room, garbageShare(room)));
+  }
+
+  /** The size of old, large and external data together above which a major collection is due. */
+  long oldLimit() {
+    long share = garbageShare(maxBytes - liveBytes);
+    long growth = Math.max(liveBytes, MIN_GROWTH) / 100 * Math.clamp(pause - 100L, 10, 1000);
+    return liveBytes + (automatic ? Math.min(growth, share) : share);
+  }
+
+  /** Garbage counts against a large allocation, so it may fill only half of the room left. */
+  private static long garbageShare(long room) {
+    return Math.max(room / 2, GRACE / 2);
   }
 
   void afterMinor(long allocated, long work) {
     allocatedSinceMajor += allocated;
     cheapInARow = work < edenBytes / CHEAP ? cheapInARow + 1 : 0;
-    if (work > edenBytes / COSTLY) {
-      edenBytes = Math.min(edenBytes * 2, maxEden);
+    costlyWork += work > edenBytes / COSTLY ? work : 0;
+    if (costlyWork >= edenBytes) {
+      boolean mayGrow = edenBytes < maxEden && edenBytes < Math.max(MAX_EDEN / 2, liveBytes);
+      edenBytes *= mayGrow ? 2 : 1;
+      costlyWork = 0;
     } else if (cheapInARow >= PATIENCE && edenBytes > MIN_EDEN) {
       edenBytes /= 2;
       cheapInARow = 0;
@@ -86,10 +114,13 @@ final class Policy {
   }
 
   void afterMajor(long live, boolean observable) {
+    if (observable) {
+      expectDeaths();
+    } else if (isIdleMajorDue(live)) {
+      idleFactor = Math.min(idleFactor * 2, MAX_IDLE_FACTOR);
+    }
     liveBytes = live;
     allocatedSinceMajor = 0;
-    idleFactor = observable ? MIN_IDLE_FACTOR : Math.min(idleFactor * 2, MAX_IDLE_FACTOR);
-    setPause(pause);
   }
 
   /** A finalizer or a weak container is new, so the program may be waiting for it. */
@@ -98,7 +129,7 @@ final class Policy {
   }
 
   boolean isIdleMajorDue(long oldBytes) {
-    return allocatedSinceMajor / idleFactor > Math.max(oldBytes, MIN_LIVE);
+    return automatic && allocatedSinceMajor / idleFactor > Math.max(oldBytes, MIN_LIVE);
   }
 
   /** Under stress, the share of major collections falls as they get dearer. */

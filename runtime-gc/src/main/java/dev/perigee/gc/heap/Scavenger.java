@@ -4,6 +4,7 @@ import dev.perigee.gc.memory.Header;
 import dev.perigee.gc.memory.Memory;
 import dev.perigee.gc.memory.Vm;
 import dev.perigee.gc.memory.Word;
+import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
 
 /**
@@ -19,6 +20,8 @@ final class Scavenger implements LongUnaryOperator {
 
   private static final int DISTANCE_SHIFT = 21;
 
+  private static final long FROM_WORDS = (Spaces.EDEN_BYTES + Spaces.SURVIVOR_BYTES) / Long.BYTES;
+
   /** From this size on, raw contents are worth a call of the bulk copy. */
   private static final long BULK_BYTES = 128;
 
@@ -30,13 +33,14 @@ final class Scavenger implements LongUnaryOperator {
   private final Verifier verifier;
   private final boolean stressed;
   private final long vm;
+  private final long edenStart;
   private final LongUnaryOperator survivor = new Survivor();
 
-  /** Slots of copies that still refer to from-space. */
-  private final LongList pending = new LongList();
+  /** Pairs, up to {@link #depth}: a slot to update, and the from-space object that it refers to. */
+  private long[] pending = new long[4096];
 
+  private int depth;
   private long fromStart;
-  private long fromEnd;
   private long survivorTop;
   private long survivorLimit;
   private long oldTop;
@@ -49,6 +53,7 @@ final class Scavenger implements LongUnaryOperator {
     this.verifier = verifier;
     this.stressed = stressed;
     vm = spaces.vm;
+    edenStart = spaces.eden.start;
   }
 
   /**
@@ -62,7 +67,6 @@ final class Scavenger implements LongUnaryOperator {
     Space to = spaces.emptySurvivors;
     spaces.eden.top = Vm.get(vm, Vm.ALLOCATION_TOP);
     fromStart = Math.min(spaces.survivors.start, spaces.eden.start);
-    fromEnd = Math.max(spaces.survivors.end, spaces.eden.end);
     survivorTop = to.start;
     survivorLimit = to.start + survivorBytes;
     oldTop = spaces.old.top;
@@ -119,8 +123,9 @@ final class Scavenger implements LongUnaryOperator {
   /** A stale or repeated entry no longer refers to from-space, so it drops out here. */
   private void updateRemembered(long slot) {
     rootsVisited++;
-    if (isInFromSpace(Layout.load(slot))) {
-      pending.add(slot);
+    long word = Layout.load(slot);
+    if (isInFromSpace(word)) {
+      depth = push(0, slot, word);
       drain();
     }
   }
@@ -137,18 +142,23 @@ final class Scavenger implements LongUnaryOperator {
   }
 
   private void drain() {
-    while (!pending.isEmpty()) {
-      update(pending.removeLast());
+    while (depth != 0) {
+      updateBatch();
     }
   }
 
-  private void update(long slot) {
-    long copy = evacuate(Layout.load(slot));
-    Layout.store(slot, copy);
-    if (slot < vm && copy > vm) {
-      Layout.store(rememberedTop, slot);
-      rememberedTop += Long.BYTES;
-    }
+  private void updateBatch() {
+    int budget = Layout.BATCH;
+    do {
+      depth -= 2;
+      long slot = pending[depth];
+      long copy = evacuate(pending[depth + 1]);
+      Layout.store(slot, copy);
+      if (slot < vm && copy > vm) {
+        Layout.store(rememberedTop, slot);
+        rememberedTop += Long.BYTES;
+      }
+    } while (depth != 0 && --budget != 0);
   }
 
   private long evacuate(long object) {
@@ -156,28 +166,45 @@ final class Scavenger implements LongUnaryOperator {
     if (isForwarded(header)) {
       return forwardee(header);
     }
-    long size = Layout.size(header, Layout.load(object + Header.HASH));
+    long second = Layout.load(object + Long.BYTES);
+    long size = Layout.size(header, second);
     long copy = allocate(object, size);
-    Layout.store(copy, header);
     Layout.store(object, copy - vm << DISTANCE_SHIFT | FORWARDED);
+    Layout.store(copy, header);
+    Layout.store(copy + Long.BYTES, second);
     long firstValue = Layout.firstValue(header, size);
     if (firstValue >= BULK_BYTES) {
-      Memory.copy(object + Long.BYTES, copy + Long.BYTES, size - Long.BYTES);
+      Memory.copy(object + Header.BODY, copy + Header.BODY, size - Header.BODY);
       return copy;
     }
-    for (long offset = size - Long.BYTES; offset > 0; offset -= Long.BYTES) {
+    int top = depth;
+    // With "!=" HotSpot does not take this for a counted loop, whose set-up would outweigh it.
+    for (long offset = size - Long.BYTES; offset != Long.BYTES; offset -= Long.BYTES) {
       long word = Layout.load(object + offset);
       Layout.store(copy + offset, word);
-      if (isInFromSpace(word) && offset >= firstValue) {
-        pending.add(copy + offset);
+      if (isInFromSpace(word) && firstValue != size) {
+        top = push(top, copy + offset, word);
       }
     }
+    if (firstValue == Long.BYTES && isInFromSpace(second)) {
+      top = push(top, copy + Long.BYTES, second);
+    }
+    depth = top;
     return copy;
+  }
+
+  private int push(int top, long slot, long object) {
+    if (top == pending.length) {
+      pending = Arrays.copyOf(pending, top * 2);
+    }
+    pending[top] = slot;
+    pending[top + 1] = object;
+    return top + 2;
   }
 
   private long allocate(long object, long size) {
     long copy = survivorTop;
-    if (copy + size <= survivorLimit && object >= spaces.eden.start && object < spaces.eden.end) {
+    if (copy + size <= survivorLimit && Word.below(object - edenStart, Spaces.EDEN_BYTES)) {
       survivorTop = copy + size;
     } else {
       copy = oldTop;
@@ -186,8 +213,9 @@ final class Scavenger implements LongUnaryOperator {
     return copy;
   }
 
+  /** The rotation moves a token's tag to the top, so one comparison tests range and alignment. */
   private boolean isInFromSpace(long word) {
-    return word >= fromStart && word < fromEnd && Word.isReference(word);
+    return Word.below(Long.rotateRight(word - fromStart, 3), FROM_WORDS);
   }
 
   private static boolean isForwarded(long header) {

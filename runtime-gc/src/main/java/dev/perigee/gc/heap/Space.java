@@ -25,10 +25,15 @@ final class Space {
     return top - start;
   }
 
-  /** Lowers the top and gives back the pages that lie more than {@code spareBytes} above it. */
-  void shrinkTo(long newTop, long spareBytes) {
+  /** Moves the top, and keeps the pages above it committed. */
+  void setTop(long newTop) {
     touched = Math.max(touched, top);
     top = newTop;
+  }
+
+  /** Lowers the top and gives back the pages that lie more than {@code spareBytes} above it. */
+  void shrinkTo(long newTop, long spareBytes) {
+    setTop(newTop);
     long kept = Pages.alignUp(newTop + spareBytes + Pages.PAGE, Pages.HUGE_PAGE);
     if (touched > kept) {
       Pages.release(kept, Pages.alignUp(touched, Pages.HUGE_PAGE) - kept);

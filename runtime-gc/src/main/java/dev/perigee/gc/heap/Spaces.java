@@ -16,7 +16,7 @@ final class Spaces {
   static final long SURVIVOR_BYTES = 64 << 20;
 
   /** How far allocation may run without a poll. */
-  private static final long EDEN_BYTES = 4L << 30;
+  static final long EDEN_BYTES = 4L << 30;
 
   final long vm;
   final Space stacks;
