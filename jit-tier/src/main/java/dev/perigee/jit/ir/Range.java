@@ -34,7 +34,7 @@ public record Range(long low, long high) {
     return newLow <= newHigh ? new Range(newLow, newHigh) : null;
   }
 
-  Range plus(Range other) {
+  public Range plus(Range other) {
     return overflows(low, other.low) || overflows(high, other.high)
         ? ALL
         : new Range(low + other.low, high + other.high);
@@ -44,7 +44,7 @@ public record Range(long low, long high) {
     return low == Long.MIN_VALUE ? ALL : new Range(-high, -low);
   }
 
-  Range times(Range other) {
+  public Range times(Range other) {
     if (magnitudeBits() + other.magnitudeBits() > Long.SIZE - 2) {
       return ALL;
     }

@@ -69,7 +69,8 @@ final class Signatures {
     Type usual = Syntax.usualType(node.op(), node.immediate(), node.payload());
     return switch (node.op()) {
       case CONSTANT -> type == Type.INT || type == Type.FLOAT;
-      case PHI, SELECT, PARAMETER -> type != Type.VOID;
+      case PHI, SELECT -> type != Type.VOID;
+      case PARAMETER -> Sort.DATA.accepts(type);
       case CALL_ROUTINE -> type != Type.POINTER;
       case STATE, VIRTUAL_OBJECT -> true;
       default -> type == usual || inHelper && Sort.WORD.accepts(type) && Sort.WORD.accepts(usual);
