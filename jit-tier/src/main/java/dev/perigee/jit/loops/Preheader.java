@@ -1,0 +1,58 @@
+package dev.perigee.jit.loops;
+
+import dev.perigee.jit.analysis.Loop;
+import dev.perigee.jit.ir.Block;
+import dev.perigee.jit.ir.Graph;
+import dev.perigee.jit.ir.Node;
+import dev.perigee.jit.ir.Op;
+import dev.perigee.jit.ir.Reason;
+import dev.perigee.jit.ir.Type;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Adds nodes and guards before a loop, keeping its checkpoint last. */
+final class Preheader extends Inserter {
+  private final @Nullable Node entryState;
+
+  private Preheader(Graph graph, Node next) {
+    super(graph, next);
+    entryState = next.op() == Op.CHECKPOINT ? next.state() : null;
+  }
+
+  static Preheader of(Graph graph, Loop loop) {
+    Block block = Objects.requireNonNull(loop.preheader());
+    List<Node> nodes = block.nodes();
+    int last = nodes.size() - 2;
+    while (last >= 0 && nodes.get(last).op().kind() != Op.Kind.EFFECT) {
+      last--;
+    }
+    if (last < 0 || nodes.get(last).op() != Op.CHECKPOINT) {
+      return new Preheader(graph, block.terminator());
+    }
+    Node checkpoint = nodes.remove(last);
+    nodes.add(nodes.size() - 1, checkpoint);
+    return new Preheader(graph, checkpoint);
+  }
+
+  /** Why a guard of the loop may not be tested here instead, or null if it may. */
+  @Nullable String objectionTo(Node guard, boolean speculate) {
+    if (!speculate) {
+      return "speculation is off";
+    }
+    if (entryState == null) {
+      return "the loop has no checkpoint";
+    }
+    boolean expected = guard.payload(Reason.class).action() == Reason.Action.KEEP;
+    return expected ? "it is expected to fail at times" : null;
+  }
+
+  /** Adds a guard that stands in for one of the loop's. */
+  Node guard(Node condition, boolean expected, Node original) {
+    Reason reason =
+        new Reason(original.payload(Reason.class).text(), Reason.Action.STOP_SPECULATING);
+    Node guard = graph().newNode(Op.GUARD, Type.VOID, condition).setImmediate(expected ? 1 : 0);
+    guard.setPayload(reason).setState(entryState);
+    return condition.isConstant(guard.immediate()) ? guard : append(guard);
+  }
+}
