@@ -5,14 +5,12 @@ import dev.perigee.jit.ir.Block;
 import dev.perigee.jit.ir.Graph;
 import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Op;
-import dev.perigee.jit.ir.Range;
-import dev.perigee.jit.scev.Algebra;
 import dev.perigee.jit.scev.Comparison;
 import dev.perigee.jit.scev.Facts;
-import dev.perigee.jit.scev.Materializer;
 import dev.perigee.jit.scev.ScalarEvolution;
 import dev.perigee.jit.scev.Scev;
 import dev.perigee.jit.scev.TripCount;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Removes the guards on loop variables that {@link Facts} proves, and replaces a bounds guard on a
  * recurrence by guards on its first and last index before the loop.
  *
- * <p>Those two cover the indices between them provided that the index travels less than 2^63 in
- * all, which is proven or else guarded too. Inner loops go first, so the guards made for one are
- * candidates in the loop around it.
+ * <p>Inner loops go first, so the guards made for one are candidates in the loop around it.
  */
 public final class BoundsChecks {
   private static final String WHAT = "take a bounds check out of the loop";
@@ -30,8 +26,8 @@ public final class BoundsChecks {
   /** An exit that is taken less often than this, for each start of the loop, is as none. */
   private static final double RARE_EXIT = 0.001;
 
-  /** A step that is no constant, and the number of steps, must each stay under this. */
-  private static final long MAX_FACTOR = 1L << 31;
+  /** Only this many of the latest spans are tried for a new check. */
+  private static final int MAX_SPANS_SEARCHED = 16;
 
   private final LoopForest forest;
   private final Loop loop;
@@ -42,8 +38,7 @@ public final class BoundsChecks {
   private final Preheader preheader;
   private final @Nullable TripCount tripCount;
 
-  /** The trip count, once it is built. */
-  private @Nullable Scev passes;
+  private final List<IndexSpan> spans = new ArrayList<>();
 
   private BoundsChecks(LoopForest forest, Loop loop, boolean speculate, Remarks remarks) {
     this.forest = forest;
@@ -105,6 +100,9 @@ public final class BoundsChecks {
       }
       nodes.subList(kept, nodes.size()).clear();
     }
+    if (tripCount != null && !spans.isEmpty()) {
+      IndexSpan.guardAll(spans, tripCount, preheader, facts);
+    }
   }
 
   private boolean tryToRemove(Node guard, Block block) {
@@ -122,7 +120,8 @@ public final class BoundsChecks {
     if (test.node().op() == Op.BELOW && !index.isInvariantIn(loop)) {
       String objection = objectionTo(guard, block, index, limit);
       if (objection == null && tripCount != null) {
-        hoist(new Check(guard, test.gap(), limit), (Scev.Recurrence) index, block, tripCount);
+        boolean beforeTest = forest.dominators().dominates(block, tripCount.test());
+        add(new IndexSpan(guard, (Scev.Recurrence) index, test.gap(), limit, beforeTest));
         remarks.applied(guard, WHAT);
         return true;
       }
@@ -154,61 +153,12 @@ public final class BoundsChecks {
     return preheader.objectionTo(guard, speculate);
   }
 
-  /** {@code index + gap <= limit}, unsigned, for any index. */
-  private record Check(Node guard, int gap, Scev limit) {}
-
-  private void hoist(Check check, Scev.Recurrence index, Block block, TripCount count) {
-    if (passes == null) {
-      if (!count.cannotWrap()) {
-        require(count.noWrapTest(preheader), true, check.guard());
+  private void add(IndexSpan span) {
+    for (int i = Math.max(0, spans.size() - MAX_SPANS_SEARCHED); i < spans.size(); i++) {
+      if (spans.get(i).absorb(span)) {
+        return;
       }
-      passes = count.passes(preheader);
     }
-    Scev lastIteration = passes;
-    Node runs = null;
-    if (!forest.dominators().dominates(block, count.test())) {
-      lastIteration = Algebra.add(passes, -1);
-      Node total = Materializer.emit(preheader, passes);
-      runs = count.passesAtLeastOnce() ? null : preheader.pure(Op.BELOW, constant(0), total);
-    }
-    require(check, index.start(), runs);
-    require(check, index.at(lastIteration), runs);
-    Range step = facts.range(index.step(), preheader.block());
-    long mostSteps = MAX_FACTOR - 1;
-    if (step.isWithin(new Range(-MAX_FACTOR, MAX_FACTOR))) {
-      mostSteps = (Long.MAX_VALUE - 1) / Math.max(1, Math.max(-step.low(), step.high()));
-    } else {
-      Check small = new Check(check.guard(), 1, new Scev.Constant(2 * MAX_FACTOR));
-      require(small, Algebra.add(index.step(), MAX_FACTOR), runs);
-    }
-    if (!count.isAtMost(mostSteps)) {
-      require(new Check(check.guard(), 1, new Scev.Constant(mostSteps + 1)), passes, null);
-    }
-  }
-
-  /** Guards the check for one index, if {@code runs} is true or null. */
-  private void require(Check check, Scev index, @Nullable Node runs) {
-    if (facts.provesUnsigned(index, check.gap(), check.limit(), preheader.block())) {
-      return;
-    }
-    boolean strict = check.gap() == 1;
-    Node below =
-        strict
-            ? Materializer.binary(preheader, Op.BELOW, index, check.limit())
-            : Materializer.binary(preheader, Op.BELOW, check.limit(), index);
-    if (runs == null) {
-      require(below, strict, check.guard());
-    } else {
-      Node fails = preheader.pure(Op.AND, runs, strict ? preheader.not(below) : below);
-      require(fails, false, check.guard());
-    }
-  }
-
-  private void require(Node condition, boolean expected, Node original) {
-    facts.learn(Comparison.of(preheader.guard(condition, expected, original)), preheader.block());
-  }
-
-  private Node constant(long value) {
-    return forest.graph().constant(value);
+    spans.add(span);
   }
 }

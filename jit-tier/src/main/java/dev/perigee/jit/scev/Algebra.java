@@ -152,6 +152,16 @@ public final class Algebra {
         : 1;
   }
 
+  /** The same for forms that are the {@link #same}. */
+  static long hash(Scev form) {
+    long hash = label(form);
+    List<Scev> operands = form.operands();
+    for (int i = 0; i < operands.size(); i++) {
+      hash = hash * 31 + hash(operands.get(i)) + 1;
+    }
+    return hash;
+  }
+
   static int size(Scev form) {
     int size = 1;
     for (Scev operand : form.operands()) {

@@ -16,11 +16,14 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A fact is {@code a + gap <= b}, where a and b are the wrapped, signed values of two forms and
  * the sum is exact. Forms that differ by a constant differ by that much only if ranges rule out a
- * wrap between them. A proof is a short chain of facts, so each query does bounded work.
+ * wrap between them. Learning a fact narrows the ranges of its two sides at once; a proof is a
+ * short chain of facts that ends in ranges. Both are filed by core, a form less its constant term,
+ * and every list is capped, so each query does bounded work.
  */
 public final class Facts {
-  private static final int MAX_FACTS = 64;
-  private static final int MAX_ENTRY_FACTS = 24;
+  private static final int MAX_CORES = 64;
+  private static final int MAX_FOR_CORE = 8;
+  private static final int MAX_ENTRY_TESTS = 24;
   private static final int MAX_ENTRY_NODES = 400;
   private static final int MAX_CHAIN = 2;
 
@@ -28,23 +31,30 @@ public final class Facts {
   private static final long MAX_GAP = 1L << 40;
 
   /** A form, and the same split into its constant term and the rest. */
-  private record Term(Scev form, Scev core, long offset) {
+  private record Term(Scev form, Scev core, long offset, long hash) {
     static Term of(Scev form) {
-      return new Term(form, Algebra.withoutOffset(form), Algebra.offsetOf(form));
+      Scev core = Algebra.withoutOffset(form);
+      return new Term(form, core, Algebra.offsetOf(form), Algebra.hash(core));
     }
 
     boolean isShiftOf(Term other) {
-      return !(core instanceof Scev.Constant) && Algebra.same(core, other.core);
+      return hash == other.hash && Algebra.same(core, other.core);
     }
   }
 
   /** Holds in the blocks that {@code from} dominates. */
   private record Fact(Term lesser, long gap, Term greater, Block from) {}
 
+  /** The range of a core plus this offset, in the blocks that {@code from} dominates. */
+  private record Bound(long offset, Range range, Block from) {}
+
+  /** What is known of the shifts of one term: their ranges, and what lies above them. */
+  private record Dossier(Term term, List<Bound> bounds, List<Fact> above) {}
+
   private final ScalarEvolution evolution;
   private final Dominators dominators;
   private final Knowledge knowledge = new Knowledge();
-  private final List<Fact> facts = new ArrayList<>();
+  private final List<Dossier> dossiers = new ArrayList<>();
 
   /** The numbers of back edges that the loop may have taken. */
   private Range iterations = Range.ALL;
@@ -56,12 +66,7 @@ public final class Facts {
 
   /** Learns what the branch into a block tested, if that is the only way in. */
   public void learnEdgeInto(Block block) {
-    List<Block> predecessors = block.predecessors();
-    if (predecessors.size() == 1 && predecessors.getFirst().successors().size() == 2) {
-      Block from = predecessors.getFirst();
-      boolean answer = from.successors().getFirst() == block;
-      learn(Comparison.of(from.terminator().input(0), answer), block);
-    }
+    learn(edgeInto(block), block);
   }
 
   /**
@@ -69,7 +74,7 @@ public final class Facts {
    * the caller goes through a block in order.
    */
   public void learn(@Nullable Comparison test, Block from) {
-    if (test == null || test.node().op() == Op.EQUAL || facts.size() >= MAX_FACTS) {
+    if (test == null || test.node().op() == Op.EQUAL) {
       return;
     }
     Scev lesser = evolution.of(test.lesser());
@@ -101,38 +106,52 @@ public final class Facts {
 
   /** Whether {@code lesser + gap <= greater} is certain. */
   public boolean proves(Scev lesser, long gap, Scev greater, Block at) {
-    long boundedGap = Math.max(gap, -MAX_GAP);
-    return gap <= MAX_GAP && chain(Term.of(lesser), boundedGap, Term.of(greater), at, MAX_CHAIN);
+    Term top = Term.of(greater);
+    return gap <= MAX_GAP
+        && chain(Term.of(lesser), Math.max(gap, -MAX_GAP), top, range(top, at), at, MAX_CHAIN);
   }
 
   public Range range(Scev form, Block at) {
-    return range(Term.of(form), at, MAX_CHAIN);
+    return range(Term.of(form), at);
   }
 
   void learn(Scev lesser, long gap, Scev greater, Block from) {
-    if (Math.abs(gap) <= MAX_GAP) {
-      facts.add(new Fact(Term.of(lesser), gap, Term.of(greater), from));
+    Term low = Term.of(lesser);
+    Term high = Term.of(greater);
+    Range lowRange = range(low, from);
+    Range highRange = range(high, from);
+    if (fits(highRange.high(), -gap)) {
+      bound(low, lowRange, new Range(Long.MIN_VALUE, highRange.high() - gap), from);
+    }
+    if (fits(lowRange.low(), gap)) {
+      bound(high, highRange, new Range(lowRange.low() + gap, Long.MAX_VALUE), from);
+    }
+    Dossier dossier = Math.abs(gap) <= MAX_GAP ? open(low) : null;
+    if (dossier != null && dossier.above.size() < MAX_FOR_CORE) {
+      dossier.above.add(new Fact(low, gap, high, from));
     }
   }
 
   /** Learns the nearest tests that dominate the loop, and the counters of the loops around it. */
   void learnEntryConditions() {
     Block entry = evolution.preheader();
+    List<Comparison> tests = new ArrayList<>();
     int budget = MAX_ENTRY_NODES;
     Block block = entry;
-    while (block != null && budget > 0 && facts.size() < MAX_ENTRY_FACTS) {
+    while (block != null && budget > 0) {
       List<Node> nodes = block.nodes();
       for (int i = nodes.size() - 1; i >= 0 && budget-- > 0; i--) {
-        if (nodes.get(i).op() == Op.GUARD && facts.size() < MAX_ENTRY_FACTS) {
-          learn(Comparison.of(nodes.get(i)), entry);
-        }
+        addOrdering(nodes.get(i).op() == Op.GUARD ? Comparison.of(nodes.get(i)) : null, tests);
       }
-      learnEdgeInto(block);
+      addOrdering(edgeInto(block), tests);
       block = dominators.immediateDominator(block);
+    }
+    for (int i = Math.min(tests.size(), MAX_ENTRY_TESTS) - 1; i >= 0; i--) {
+      learn(tests.get(i), entry);
     }
     for (ScalarEvolution outer = evolution.outer(); outer != null; outer = outer.outer()) {
       for (TripCount count : outer.tripCounts()) {
-        if (facts.size() < MAX_FACTS && count.cannotWrap()) {
+        if (count.cannotWrap()) {
           count.boundCounter(evolution, entry);
         }
       }
@@ -141,7 +160,7 @@ public final class Facts {
 
   void learnCounters() {
     for (TripCount count : evolution.tripCounts()) {
-      if (facts.size() < MAX_FACTS && count.cannotWrap()) {
+      if (count.cannotWrap()) {
         count.boundCounter(evolution, evolution.loop().header());
         long most = count.mostPasses();
         if (most >= 0 && most < iterations.high()) {
@@ -151,19 +170,60 @@ public final class Facts {
     }
   }
 
-  private boolean chain(Term lesser, long gap, Term greater, Block at, int depth) {
-    long highest = range(lesser, at, MAX_CHAIN).high();
-    if (fits(highest, gap) ? highest + gap <= range(greater, at, MAX_CHAIN).low() : gap < 0) {
+  private static void addOrdering(@Nullable Comparison test, List<Comparison> tests) {
+    if (test != null && test.node().op() != Op.EQUAL) {
+      tests.add(test);
+    }
+  }
+
+  private static @Nullable Comparison edgeInto(Block block) {
+    List<Block> predecessors = block.predecessors();
+    if (predecessors.size() != 1 || predecessors.getFirst().successors().size() != 2) {
+      return null;
+    }
+    Block from = predecessors.getFirst();
+    return Comparison.of(from.terminator().input(0), from.successors().getFirst() == block);
+  }
+
+  private void bound(Term term, Range known, Range limit, Block from) {
+    Dossier dossier = known.isWithin(limit) ? null : open(term);
+    if (dossier != null && dossier.bounds.size() < MAX_FOR_CORE) {
+      dossier.bounds.add(new Bound(term.offset, narrow(known, limit), from));
+    }
+  }
+
+  private @Nullable Dossier find(Term term) {
+    for (int i = 0; i < dossiers.size(); i++) {
+      if (dossiers.get(i).term.isShiftOf(term)) {
+        return dossiers.get(i);
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Dossier open(Term term) {
+    Dossier dossier = find(term);
+    if (dossier == null && dossiers.size() < MAX_CORES && !(term.form instanceof Scev.Constant)) {
+      dossier = new Dossier(term, new ArrayList<>(), new ArrayList<>());
+      dossiers.add(dossier);
+    }
+    return dossier;
+  }
+
+  private boolean chain(Term lesser, long gap, Term greater, Range top, Block at, int depth) {
+    Range range = range(lesser, at);
+    if (fits(range.high(), gap) ? range.high() + gap <= top.low() : gap < 0) {
       return true;
     }
-    if (differExactly(lesser, greater, at)) {
+    if (lesser.isShiftOf(greater) && differExactly(lesser, range, greater, at)) {
       return greater.offset - lesser.offset >= gap;
     }
-    for (int i = 0; depth > 0 && i < facts.size(); i++) {
-      Fact fact = facts.get(i);
-      if (dominators.dominates(fact.from, at) && differExactly(fact.lesser, lesser, at)) {
+    Dossier dossier = depth > 0 ? find(lesser) : null;
+    for (int i = 0; dossier != null && i < dossier.above.size(); i++) {
+      Fact fact = dossier.above.get(i);
+      if (dominators.dominates(fact.from, at) && differExactly(lesser, range, fact.lesser, at)) {
         long rest = gap + (lesser.offset - fact.lesser.offset) - fact.gap;
-        if (chain(fact.greater, rest, greater, at, depth - 1)) {
+        if (chain(fact.greater, rest, greater, top, at, depth - 1)) {
           return true;
         }
       }
@@ -171,56 +231,28 @@ public final class Facts {
     return false;
   }
 
-  /** Whether the values differ by just the difference of their offsets, which is small. */
-  private boolean differExactly(Term a, Term b, Block at) {
+  /** Whether two shifts of one core differ by just the difference of their offsets. */
+  private boolean differExactly(Term a, Range rangeOfA, Term b, Block at) {
     long difference = b.offset - a.offset;
-    if (difference < -MAX_GAP || difference > MAX_GAP || !a.isShiftOf(b)) {
-      return false;
-    }
-    return difference == 0
-        || fits(range(a, at, MAX_CHAIN), difference)
-        || fits(range(b, at, MAX_CHAIN), -difference);
+    return difference >= -MAX_GAP
+        && difference <= MAX_GAP
+        && (fits(rangeOfA, difference) || fits(range(b, at), -difference));
   }
 
-  /** Each fact about a shift of the term bounds that shift, and so the term. */
-  private Range range(Term term, Block at, int depth) {
-    Range range = exactRange(term, at, depth);
-    List<Long> tried = new ArrayList<>(List.of(term.offset));
-    for (int i = 0; depth > 0 && i < 2 * facts.size(); i++) {
-      Term other = i % 2 == 0 ? facts.get(i / 2).lesser : facts.get(i / 2).greater;
-      if (other.offset != term.offset && other.isShiftOf(term) && !tried.contains(other.offset)) {
-        tried.add(other.offset);
-        long shift = term.offset - other.offset;
-        range = narrow(range, exactRange(other, at, depth).plus(new Range(shift, shift)));
+  private Range range(Term term, Block at) {
+    Range range = structuralRange(term.form, at);
+    Dossier dossier = find(term);
+    for (int i = 0; dossier != null && i < dossier.bounds.size(); i++) {
+      Bound bound = dossier.bounds.get(i);
+      if (dominators.dominates(bound.from, at)) {
+        long shift = term.offset - bound.offset;
+        range = narrow(range, bound.range.plus(new Range(shift, shift)));
       }
     }
     return range;
   }
 
-  private Range exactRange(Term term, Block at, int depth) {
-    Range range = structuralRange(term.form, at, depth);
-    for (int i = 0; depth > 0 && i < facts.size(); i++) {
-      Fact fact = facts.get(i);
-      if (isAbout(fact.lesser, term) && dominators.dominates(fact.from, at)) {
-        long high = range(fact.greater, at, depth - 1).high();
-        if (fits(high, -fact.gap)) {
-          range = narrow(range, new Range(Long.MIN_VALUE, high - fact.gap));
-        }
-      } else if (isAbout(fact.greater, term) && dominators.dominates(fact.from, at)) {
-        long low = range(fact.lesser, at, depth - 1).low();
-        if (fits(low, fact.gap)) {
-          range = narrow(range, new Range(low + fact.gap, Long.MAX_VALUE));
-        }
-      }
-    }
-    return range;
-  }
-
-  private static boolean isAbout(Term side, Term term) {
-    return side.offset == term.offset && side.isShiftOf(term);
-  }
-
-  private Range structuralRange(Scev form, Block at, int depth) {
+  private Range structuralRange(Scev form, Block at) {
     if (form instanceof Scev.Constant constant) {
       return new Range(constant.value(), constant.value());
     }
@@ -236,18 +268,16 @@ public final class Facts {
     if (form instanceof Scev.Shift) {
       return Range.ALL;
     }
-    Range first = operandRange(form.operands().getFirst(), at, depth);
-    Range second = operandRange(form.operands().getLast(), at, depth);
+    Range first = operandRange(form.operands().getFirst(), at);
+    Range second = operandRange(form.operands().getLast(), at);
     if (form instanceof Scev.Recurrence recurrence) {
       return first.plus(second.times(iterationsOf(recurrence.loop())));
     }
     return form instanceof Scev.Add ? first.plus(second) : first.times(second);
   }
 
-  private Range operandRange(Scev operand, Block at, int depth) {
-    return operand instanceof Scev.Invariant && depth > 0
-        ? range(Term.of(operand), at, depth - 1)
-        : structuralRange(operand, at, depth);
+  private Range operandRange(Scev operand, Block at) {
+    return operand instanceof Scev.Invariant ? range(operand, at) : structuralRange(operand, at);
   }
 
   private Range leafRange(Node node, Block at) {
@@ -256,7 +286,7 @@ public final class Facts {
         && node.op() == Op.PHI
         && !evolution.loop().contains(node.block())
         && outer.nested(node) instanceof Scev.Recurrence recurrence) {
-      return structuralRange(recurrence, at, 0);
+      return structuralRange(recurrence, at);
     }
     return knowledge.range(node);
   }

@@ -12,6 +12,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.perigee.gc.memory.Header;
 import dev.perigee.jit.ir.IrInterpreter;
 import dev.perigee.jit.ir.ModelHeap;
+import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Op;
 import dev.perigee.jit.ir.Outcome;
 import java.util.List;
@@ -77,6 +78,26 @@ class BoundsChecksTest {
     assertEquals(new Outcome.Returned(List.of(40L)), run(text, 1, 2));
     assertLeftBeforeTheLoop(run(text, 4, 1L << 62));
     assertLeftBeforeTheLoop(run(text, 1L << 62, 4));
+  }
+
+  @Test
+  void neighboursShareTwoGuards() {
+    String body =
+        """
+        left = add i, -2
+        left_inside = below left, size
+        guard left_inside #1 @s
+        right_inside = below i, size
+        x_check = guard right_inside #1 @s
+        total = add sum, 1
+        """;
+    String text = forLoop("m", "n", body);
+    List<Node> entry = new Optimized(text).bounds(true).graph.entry().nodes();
+    long tripGuard = 1;
+    assertEquals(2 + tripGuard, entry.stream().filter(node -> node.op() == Op.GUARD).count());
+    assertEquals(new Outcome.Returned(List.of(1L)), run(text, 2, 2));
+    assertLeftBeforeTheLoop(run(text, 2, 1));
+    assertLeftBeforeTheLoop(run(text, 3, 2));
   }
 
   @Test

@@ -175,7 +175,8 @@ public final class RandomLoops {
   private void access() {
     String table = random.nextBoolean() ? "a" : "b";
     String index = index();
-    String length = value("load[u32 length] %s, 12", table);
+    boolean reuse = table.equals("a") && random.nextBoolean();
+    String length = reuse ? "length_a" : value("load[u32 length] %s, 12", table);
     if (random.nextBoolean()) {
       line("guard %s #1 @%s", value("below %s, %s", value("add %s, -1", index), length), state());
     } else {
