@@ -1,6 +1,12 @@
 package dev.perigee.jit.passes;
 
 import dev.perigee.jit.ir.Graph;
+import dev.perigee.jit.loops.BoundsChecks;
+import dev.perigee.jit.loops.CounterMerging;
+import dev.perigee.jit.loops.InvariantMotion;
+import dev.perigee.jit.loops.StatepointBases;
+import dev.perigee.jit.loops.StatepointVerifier;
+import dev.perigee.jit.loops.StrengthReduction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -10,18 +16,43 @@ import java.util.function.BiConsumer;
 public final class Pipeline {
   /** A pass is named by its constant, in lower case and with hyphens. */
   private enum Pass {
-    DEAD_CODE;
+    DEAD_CODE,
+    INVARIANT_MOTION,
+    COUNTER_MERGING,
+    BOUNDS_CHECKS,
+    STRENGTH_REDUCTION,
+    STATEPOINT_BASES;
 
     private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
 
     void run(Graph graph, PassOptions options) {
       switch (this) {
         case DEAD_CODE -> DeadCode.run(graph);
+        case INVARIANT_MOTION -> InvariantMotion.run(graph, options.speculate(), options.remarks());
+        case COUNTER_MERGING -> CounterMerging.run(graph, options.remarks());
+        case BOUNDS_CHECKS -> BoundsChecks.run(graph, options.speculate(), options.remarks());
+        case STRENGTH_REDUCTION -> StrengthReduction.run(graph, options.remarks());
+        case STATEPOINT_BASES -> {
+          StatepointBases.run(graph);
+          if (options.verify()) {
+            StatepointVerifier.verify(graph);
+          }
+        }
       }
     }
   }
 
-  private static final List<Pass> ORDER = List.of(Pass.DEAD_CODE);
+  /** No load may move after the bounds checks, nor be forwarded after strength reduction. */
+  private static final List<Pass> ORDER =
+      List.of(
+          Pass.DEAD_CODE,
+          Pass.INVARIANT_MOTION,
+          Pass.COUNTER_MERGING,
+          Pass.BOUNDS_CHECKS,
+          Pass.DEAD_CODE,
+          Pass.STRENGTH_REDUCTION,
+          Pass.DEAD_CODE,
+          Pass.STATEPOINT_BASES);
 
   private Pipeline() {}
 

@@ -7,7 +7,10 @@ import dev.perigee.jit.ir.Graph;
 import dev.perigee.jit.ir.IrInterpreter;
 import dev.perigee.jit.ir.ModelHeap;
 import dev.perigee.jit.ir.Outcome;
+import dev.perigee.jit.ir.Printer;
 import dev.perigee.jit.ir.Reason;
+import dev.perigee.jit.passes.PassOptions;
+import dev.perigee.jit.passes.Pipeline;
 import dev.perigee.jit.scev.RandomLoops;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -46,6 +49,19 @@ class LoopPropertyTest {
             "remove the counter",
             "merge with another counter");
     assertTrue(remarks.containsAll(expected), remarks::toString);
+  }
+
+  @Test
+  void theWholePipelineKeepsThemToo() {
+    for (int seed = PROGRAMS; seed < 2 * PROGRAMS; seed++) {
+      Graph graph = RandomLoops.graph(seed);
+      try {
+        Pipeline.optimize(graph, new PassOptions(seed % 4 != 0, true, Set.of(), null));
+        compare(RandomLoops.graph(seed), graph, seed);
+      } catch (AssertionError | RuntimeException e) {
+        throw new AssertionError("seed " + seed + "\n" + Printer.print(graph), e);
+      }
+    }
   }
 
   private void compare(Graph original, Graph optimized, int seed) {
