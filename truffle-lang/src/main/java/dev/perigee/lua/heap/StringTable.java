@@ -1,0 +1,147 @@
+package dev.perigee.lua.heap;
+
+import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
+import dev.perigee.gc.heap.Heap;
+import dev.perigee.gc.memory.Memory;
+import dev.perigee.gc.memory.Word;
+import dev.perigee.gc.stack.GuestStack;
+import dev.perigee.jit.guest.Helper;
+import dev.perigee.jit.guest.Pure;
+import dev.perigee.jit.guest.ReturnsWord;
+import java.util.function.LongUnaryOperator;
+
+/**
+ * A weak set of interned strings in raw memory. There is one for young strings and one for old, so
+ * that a minor collection visits only the young. An entry is an address under 16 bits of its hash;
+ * a table is at most half full and is probed linearly.
+ */
+final class StringTable {
+  static final int FIELD_BYTES = 24;
+
+  private static final int ENTRIES = 0;
+  private static final int MASK = 8;
+  private static final int COUNT = 16;
+  private static final long ADDRESS = (1L << 48) - 1;
+  private static final int MIN_CAPACITY = 1024;
+
+  private final Heap heap;
+  private final long vm;
+  private final int fields;
+  private GuestStack block;
+
+  StringTable(Heap heap, int fields) {
+    this.heap = heap;
+    this.vm = heap.vm();
+    this.fields = fields;
+    block = newBlock(MIN_CAPACITY);
+  }
+
+  /** The interned string with the candidate's bytes, which is the candidate if there was none. */
+  @Helper
+  @Pure
+  @ReturnsWord
+  static long intern(long vm, long candidate) {
+    long hash = Strings.computeHash(vm, candidate);
+    long known = find(vm, Roots.OLD_STRINGS, candidate, hash);
+    if (known == Word.NONE) {
+      known = find(vm, Roots.YOUNG_STRINGS, candidate, hash);
+    }
+    if (known != Word.NONE) {
+      return known;
+    }
+    if (insert(vm, Roots.YOUNG_STRINGS, candidate, hash)) {
+      growYoung(vm);
+    }
+    return candidate;
+  }
+
+  private static long find(long vm, int fields, long candidate, long hash) {
+    long entries = field(vm, fields + ENTRIES);
+    long mask = field(vm, fields + MASK);
+    for (long i = hash & mask; ; i = i + 1 & mask) {
+      long entry = Memory.loadLong(entries, i * Long.BYTES, Regions.LOOKUP);
+      if (entry == 0) {
+        return Word.NONE;
+      } else if (entry >>> 48 == hash >>> 16 && Strings.sameBytes(entry & ADDRESS, candidate)) {
+        return entry & ADDRESS;
+      }
+    }
+  }
+
+  /** Returns whether the table must now grow. */
+  private static boolean insert(long vm, int fields, long string, long hash) {
+    long entries = field(vm, fields + ENTRIES);
+    long mask = field(vm, fields + MASK);
+    long i = hash & mask;
+    while (Memory.loadLong(entries, i * Long.BYTES, Regions.LOOKUP) != 0) {
+      i = i + 1 & mask;
+    }
+    Memory.storeLong(entries, i * Long.BYTES, hash >>> 16 << 48 | string, Regions.LOOKUP);
+    long count = field(vm, fields + COUNT) + 1;
+    Memory.storeLong(vm, fields + COUNT, count, Regions.LOOKUP);
+    return count * 2 > mask;
+  }
+
+  private static long field(long vm, int offset) {
+    return Memory.loadLong(vm, offset, Regions.LOOKUP);
+  }
+
+  @TruffleBoundary
+  private static void growYoung(long vm) {
+    ObjectSpace.of(vm).youngStrings().grow();
+  }
+
+  private void grow() {
+    rebuild(capacity() * 2, this);
+  }
+
+  private long capacity() {
+    return field(vm, fields + MASK) + 1;
+  }
+
+  /** During a collection: updates the entries in place, zeroing the dead. Needs {@link #repair}. */
+  void update(LongUnaryOperator survivor) {
+    if (field(vm, fields + COUNT) == 0) {
+      return;
+    }
+    for (long at = block.base(), end = at + capacity() * Long.BYTES; at < end; at += Long.BYTES) {
+      long entry = Memory.loadLong(at, 0, Regions.LOOKUP);
+      if (entry != 0) {
+        Memory.storeLong(at, 0, survivor.applyAsLong(entry & ADDRESS), Regions.LOOKUP);
+      }
+    }
+  }
+
+  /** After a collection: places the survivors again, the promoted ones in {@code old}. */
+  void repair(StringTable old) {
+    long count = field(vm, fields + COUNT);
+    if (count > 0) {
+      rebuild(Math.max(MIN_CAPACITY, count * 8 < capacity() ? capacity() / 2 : capacity()), old);
+    }
+  }
+
+  private void rebuild(long capacity, StringTable old) {
+    GuestStack previous = block;
+    long end = previous.base() + capacity() * Long.BYTES;
+    block = newBlock(capacity);
+    for (long at = previous.base(); at < end; at += Long.BYTES) {
+      long string = Memory.loadLong(at, 0, Regions.LOOKUP) & ADDRESS;
+      if (string != Word.NONE) {
+        StringTable target = Heap.isYoung(vm, string) ? this : old;
+        if (insert(vm, target.fields, string, Strings.storedHash(string))) {
+          target.grow();
+        }
+      }
+    }
+    previous.free();
+  }
+
+  private GuestStack newBlock(long capacity) {
+    GuestStack fresh = heap.newStack(capacity * Long.BYTES);
+    Memory.fill(fresh.base(), capacity * Long.BYTES, (byte) 0);
+    Memory.storeLong(vm, fields + ENTRIES, fresh.base(), Regions.LOOKUP);
+    Memory.storeLong(vm, fields + MASK, capacity - 1, Regions.LOOKUP);
+    Memory.storeLong(vm, fields + COUNT, 0, Regions.LOOKUP);
+    return fresh;
+  }
+}

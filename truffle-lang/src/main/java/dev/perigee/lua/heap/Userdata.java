@@ -1,0 +1,37 @@
+package dev.perigee.lua.heap;
+
+import dev.perigee.gc.heap.Heap;
+import dev.perigee.gc.heap.Peer;
+import dev.perigee.gc.memory.Allocation;
+import dev.perigee.gc.memory.Header;
+import dev.perigee.gc.memory.Memory;
+import dev.perigee.gc.memory.Region;
+import dev.perigee.gc.memory.Word;
+
+/** Objects that stand for a Java object: full userdata, and threads. They have no user values. */
+public final class Userdata {
+  private static final int WORDS = 3;
+
+  private Userdata() {}
+
+  /** A userdata with no metatable, whose peer is released when it dies. */
+  public static long create(long vm, Peer peer) {
+    return allocate(vm, Kind.USERDATA, peer);
+  }
+
+  public static long createThread(long vm, Peer peer) {
+    return allocate(vm, Kind.THREAD, peer);
+  }
+
+  private static long allocate(long vm, int kind, Peer peer) {
+    long object = Allocation.record(vm, kind, WORDS);
+    Memory.storeLong(object, Header.HASH, 0, Regions.IDENTITY);
+    Memory.initValue(object, Values.METATABLE, Word.NIL, Regions.METATABLE);
+    Memory.storeInt(object, Header.LENGTH, Heap.of(vm).attach(object, peer), Region.FIXED);
+    return object;
+  }
+
+  public static Peer peer(long vm, long object) {
+    return Heap.of(vm).peer((int) Header.length(object));
+  }
+}
