@@ -1,7 +1,5 @@
 package dev.perigee.jit.guest;
 
-import com.oracle.truffle.api.nodes.Node;
-
 /**
  * One instruction of a guest function. Both entries give the next instruction's index or the result
  * of a {@link Control} method.
@@ -9,7 +7,7 @@ import com.oracle.truffle.api.nodes.Node;
  * <p>A failed guard runs the entry again in the interpreter, so every guard of an entry comes before
  * its first store to memory. Writes to registers and to the transfer area do not count.
  */
-public abstract class InstructionNode extends Node {
+public abstract class InstructionNode extends ProfiledNode {
   private long executions;
 
   /** Runs the instruction. */

@@ -64,6 +64,10 @@ public final class ArrayPart {
     return Header.length(array(table)) - 1;
   }
 
+  public static boolean isShared(long vm, long table) {
+    return array(table) == Roots.fixed(vm, Roots.EMPTY_ARRAY);
+  }
+
   /** Whether {@link #get} may read this index. */
   public static boolean covers(long table, long kind, long index) {
     return kind == INTEGERS || kind == FLOATS

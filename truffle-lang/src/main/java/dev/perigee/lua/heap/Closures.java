@@ -10,9 +10,9 @@ public final class Closures {
   private Closures() {}
 
   /** The caller follows with {@link #initCell} for each cell. */
-  public static long allocate(long vm, int function, int cellCount) {
+  public static long allocate(long vm, int function, int cellCount, boolean builtin) {
     long closure = Allocation.bump(vm, Vectors.offsetOf(cellCount));
-    Allocation.initHeader(closure, Kind.FUNCTION, Header.VALUES | Header.DESCRIBED, 0, function);
+    Allocation.initHeader(closure, Kind.FUNCTION, Header.VALUES | Header.DESCRIBED, builtin ? 1 : 0, function);
     Memory.storeInt(closure, Header.HASH, 0, Regions.IDENTITY);
     Memory.storeInt(closure, Header.LENGTH, cellCount, Region.FIXED);
     return closure;
@@ -25,6 +25,11 @@ public final class Closures {
   /** Any object has a descriptor, and only a closure's can be the slot of a function. */
   public static long function(long closure) {
     return Memory.loadInt(closure, Header.DESCRIPTOR, Region.FIXED);
+  }
+
+  /** Kept in the size byte, which this format has no use for. */
+  public static boolean isBuiltin(long closure) {
+    return Memory.loadByte(closure, Header.WORDS, Region.FIXED) != 0;
   }
 
   public static int cellCount(long closure) {

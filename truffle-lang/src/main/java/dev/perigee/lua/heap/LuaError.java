@@ -18,6 +18,8 @@ public final class LuaError extends RuntimeException {
     /** The message lacks the position of the running Lua function. */
     NEEDS_POSITION,
     NEEDS_HANDLER,
+    /** Handlers have themselves failed too often; there is only a message, and no handler. */
+    HANDLER_FAILED,
     UNWINDING
   }
 
@@ -42,7 +44,11 @@ public final class LuaError extends RuntimeException {
     return new LuaError(null, value, Stage.UNWINDING);
   }
 
-  /** Meaningless at {@link Stage#NEEDS_POSITION}, where there is only the message. */
+  public static LuaError inHandler() {
+    return new LuaError("error in error handling", Word.NIL, Stage.HANDLER_FAILED);
+  }
+
+  /** Meaningless where there is a message instead. */
   public long value() {
     return value;
   }

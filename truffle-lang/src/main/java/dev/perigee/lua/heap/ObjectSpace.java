@@ -18,6 +18,7 @@ public final class ObjectSpace implements HeapClient {
   private final StringTable youngStrings;
   private final StringTable oldStrings;
   private final Shapes shapes;
+  private boolean hasWeakTables;
   private boolean youngStringsUpdated;
   private boolean oldStringsUpdated;
 
@@ -68,6 +69,11 @@ public final class ObjectSpace implements HeapClient {
     return shapes;
   }
 
+  /** Whether a full collection has ever met a weak table. */
+  public boolean hasWeakTables() {
+    return hasWeakTables;
+  }
+
   StringTable youngStrings() {
     return youngStrings;
   }
@@ -112,6 +118,7 @@ public final class ObjectSpace implements HeapClient {
     String letters = Values.isString(mode) ? Strings.toJava(mode) : "";
     boolean keys = letters.indexOf('k') >= 0;
     boolean values = letters.indexOf('v') >= 0;
+    hasWeakTables |= keys || values;
     long hash = HashPart.of(table);
     if ((keys || values) && hash != Word.NIL) {
       visitor.weakPairs(hash, Header.BODY, HashPart.size(hash), keys, values);

@@ -38,8 +38,10 @@ public final class Roots {
 
   static final int OLD_STRINGS = YOUNG_STRINGS + StringTable.FIELD_BYTES;
 
+  public static final int NESTING = OLD_STRINGS + StringTable.FIELD_BYTES;
+
   /** Four words. */
-  public static final int RANDOM_STATE = OLD_STRINGS + StringTable.FIELD_BYTES;
+  public static final int RANDOM_STATE = NESTING + 8;
 
   private Roots() {}
 

@@ -93,7 +93,7 @@ public final class Shapes {
   }
 
   /** Lets a table gain a field for a name, which a variable key might not get it. */
-  void prepareField(long table, HeapConstant name) {
+  public void prepareField(long table, HeapConstant name) {
     Shape shape = of(table);
     if (!shape.isWatched() && !shape.isOpen() && shape.locationOf(name.slot()) == 0) {
       successor(shape, name.slot());

@@ -1,0 +1,68 @@
+package dev.perigee.jit.tier;
+
+import dev.perigee.jit.code.Backend;
+import dev.perigee.jit.code.MachineCode;
+import dev.perigee.jit.eval.Evaluation;
+import dev.perigee.jit.eval.PartialEvaluator;
+import dev.perigee.jit.guest.Program;
+import dev.perigee.jit.guest.Speculation;
+import dev.perigee.jit.ir.Printer;
+import dev.perigee.jit.passes.PassOptions;
+import dev.perigee.jit.passes.Pipeline;
+import dev.perigee.jit.x86.X86Backend;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One trip through the pipeline. It reads nodes, never the heap, so any thread may run it. */
+final class Compilation {
+  final CodeState state;
+  final int pc;
+  private final Program program;
+  private final JitOptions options;
+  private final boolean speculates;
+
+  @Nullable Backend backend;
+  @Nullable MachineCode code;
+  List<Speculation> speculations = List.of();
+  @Nullable Throwable failure;
+  @Nullable StringBuilder listing;
+  long nanos;
+
+  Compilation(CodeState state, int pc, Program program, JitOptions options) {
+    this.state = state;
+    this.pc = pc;
+    this.program = program;
+    this.options = options;
+    speculates = state.speculates;
+  }
+
+  /** Leaves no back end if the host has none, and otherwise code or a failure. */
+  void run() {
+    long start = System.nanoTime();
+    try {
+      backend = X86Backend.forHost();
+      if (backend != null) {
+        code = compile(backend);
+      }
+    } catch (RuntimeException | AssertionError | StackOverflowError e) {
+      failure = e;
+    }
+    nanos = System.nanoTime() - start;
+  }
+
+  private MachineCode compile(Backend target) {
+    Evaluation evaluation = PartialEvaluator.evaluate(state.function, pc, program, target);
+    speculations = evaluation.speculations();
+    if (options.dump() != null) {
+      listing = new StringBuilder("== evaluated\n").append(Printer.print(evaluation.graph()));
+    }
+    Pipeline.optimize(
+        evaluation.graph(),
+        new PassOptions(speculates, options.strict(), options.disabledPasses(), null));
+    if (listing != null) {
+      listing.append("== optimized\n").append(Printer.print(evaluation.graph()));
+      listing.append("== machine code\n");
+    }
+    return target.compile(evaluation.graph(), listing);
+  }
+}

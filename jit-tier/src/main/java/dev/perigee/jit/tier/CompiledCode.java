@@ -1,0 +1,72 @@
+package dev.perigee.jit.tier;
+
+import dev.perigee.jit.code.MachineCode;
+import dev.perigee.jit.code.Site;
+import dev.perigee.jit.guest.Speculation;
+import java.util.List;
+import java.util.Objects;
+
+/** A guest function's machine code, valid until a speculation or a guard fails. */
+public final class CompiledCode implements Speculation.Dependent {
+  private final Jit jit;
+  private final CodeState state;
+  private final int pc;
+  private final MachineCode machine;
+  private final List<Speculation> speculations;
+  private boolean valid = true;
+  private boolean onStack;
+
+  CompiledCode(Jit jit, CodeState state, int pc, MachineCode machine, List<Speculation> relied) {
+    this.jit = jit;
+    this.state = state;
+    this.pc = pc;
+    this.machine = machine;
+    this.speculations = relied;
+    machine.setOwner(this);
+    for (Speculation speculation : relied) {
+      speculation.add(this);
+    }
+  }
+
+  public static CompiledCode at(Site site) {
+    return (CompiledCode) Objects.requireNonNull(site.code().owner());
+  }
+
+  public MachineCode machine() {
+    return machine;
+  }
+
+  public boolean isValid() {
+    return valid;
+  }
+
+  @Override
+  public void invalidate() {
+    if (valid) {
+      valid = false;
+      for (Speculation speculation : speculations) {
+        speculation.remove(this);
+      }
+      jit.retire(this);
+    }
+  }
+
+  CodeState state() {
+    return state;
+  }
+
+  int pc() {
+    return pc;
+  }
+
+  void markOnStack() {
+    onStack = true;
+  }
+
+  /** Whether a collection has met a frame of this code since the last time of asking. */
+  boolean takeStackMark() {
+    boolean marked = onStack;
+    onStack = false;
+    return marked;
+  }
+}

@@ -1,0 +1,90 @@
+package dev.perigee.jit.tier;
+
+import dev.perigee.gc.memory.Vm;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a context's compilations in the background, hottest first. The thread ends when idle. */
+final class CompilerThread implements Runnable {
+  private static final long IDLE_MILLIS = 2000;
+  private static final long STACK_BYTES = 16 << 20;
+
+  private final long vm;
+  private final List<Compilation> waiting = new ArrayList<>();
+  private final ArrayDeque<Compilation> finished = new ArrayDeque<>();
+  private boolean running;
+  private boolean closed;
+
+  CompilerThread(long vm) {
+    this.vm = vm;
+  }
+
+  synchronized void submit(Compilation compilation) {
+    waiting.add(compilation);
+    if (!running) {
+      running = true;
+      Thread thread = new Thread(null, this, "perigee-compiler", STACK_BYTES);
+      thread.setDaemon(true);
+      thread.start();
+    }
+    notifyAll();
+  }
+
+  synchronized @Nullable Compilation takeFinished() {
+    return finished.poll();
+  }
+
+  /** After this the context's memory is never touched. */
+  synchronized void close() {
+    closed = true;
+    waiting.clear();
+    while (!finished.isEmpty()) {
+      discard(finished.poll());
+    }
+    notifyAll();
+  }
+
+  @Override
+  public void run() {
+    for (Compilation next = takeHottest(); next != null; next = takeHottest()) {
+      next.run();
+      finish(next);
+    }
+  }
+
+  private synchronized @Nullable Compilation takeHottest() {
+    try {
+      if (waiting.isEmpty() && !closed) {
+        wait(IDLE_MILLIS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    Compilation hottest = null;
+    for (Compilation candidate : waiting) {
+      if (hottest == null || candidate.state.heat > hottest.state.heat) {
+        hottest = candidate;
+      }
+    }
+    waiting.remove(hottest);
+    running = hottest != null;
+    return hottest;
+  }
+
+  private synchronized void finish(Compilation compilation) {
+    if (closed) {
+      discard(compilation);
+    } else {
+      finished.add(compilation);
+      Vm.requestSafepoint(vm);
+    }
+  }
+
+  private static void discard(Compilation compilation) {
+    if (compilation.code != null) {
+      compilation.code.release();
+    }
+  }
+}

@@ -1,0 +1,297 @@
+package dev.perigee.jit.tier;
+
+import dev.perigee.gc.memory.Memory;
+import dev.perigee.gc.memory.Region;
+import dev.perigee.gc.memory.Vm;
+import dev.perigee.jit.code.Backend;
+import dev.perigee.jit.code.Exit;
+import dev.perigee.jit.code.MachineCode;
+import dev.perigee.jit.code.Site;
+import dev.perigee.jit.eval.Bailout;
+import dev.perigee.jit.guest.GuestFunction;
+import dev.perigee.jit.guest.Program;
+import dev.perigee.jit.guest.Speculation;
+import dev.perigee.jit.ir.Reason;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One context's functions and their code. Only {@link #functionAt} is for other threads. */
+public final class Jit implements Program {
+  private static final int NEVER = Integer.MAX_VALUE;
+  private static final int THRESHOLD = 1000;
+  private static final int EAGER_THRESHOLD = 2;
+
+  /** Code dropped more often than this waits twice as long each time, and stops guessing. */
+  private static final int PATIENT_RECOMPILATIONS = 8;
+
+  private final long vm;
+  private final JitOptions options;
+  private final JitStatistics statistics = new JitStatistics();
+  private final CompilerThread compiler;
+  private final Set<CompiledCode> installed = new HashSet<>();
+  private final List<CompiledCode> retired = new ArrayList<>();
+  private volatile @Nullable GuestFunction[] functions = new GuestFunction[1024];
+
+  /** Known from the first installation on; until then no native code runs. */
+  private @Nullable Backend backend;
+
+  private long returnStub;
+  private long deoptimizeOnReturnStub;
+
+  public Jit(long vm, JitOptions options) {
+    this.vm = vm;
+    this.options = options;
+    compiler = new CompilerThread(vm);
+  }
+
+  public JitStatistics statistics() {
+    return statistics;
+  }
+
+  /** Only once there is compiled code. */
+  public Backend backend() {
+    return Objects.requireNonNull(backend);
+  }
+
+  long vm() {
+    return vm;
+  }
+
+  /** Makes a function callable through its slot. It is compiled only if {@code compiles}. */
+  public CodeState register(GuestFunction function, boolean compiles) {
+    int index = indexOf(function.slot());
+    if (index >= functions.length) {
+      functions = Arrays.copyOf(functions, index * 2);
+    }
+    functions[index] = function;
+    if (backend != null) {
+      setEntry(function, backend.interpretStub());
+    }
+    return new CodeState(function, compiles ? firstThreshold() : NEVER);
+  }
+
+  /** For a function that has been collected. */
+  public void unregister(GuestFunction function) {
+    functions[indexOf(function.slot())] = null;
+  }
+
+  @Override
+  public @Nullable GuestFunction functionAt(int slot) {
+    GuestFunction[] all = functions;
+    int index = indexOf(slot);
+    return index >= 0 && index < all.length ? all[index] : null;
+  }
+
+  private static int indexOf(int slot) {
+    return slot - Vm.SLOTS >> 4;
+  }
+
+  private int firstThreshold() {
+    return switch (options.mode()) {
+      case OFF -> NEVER;
+      case ON -> THRESHOLD;
+      case EAGER -> EAGER_THRESHOLD;
+    };
+  }
+
+  /** Counts a call; gives the code to run it with, if there is any. */
+  public @Nullable CompiledCode onCall(CodeState state) {
+    if (state.entry == null && isHot(state)) {
+      request(state, 0);
+    }
+    return state.entry;
+  }
+
+  /** Counts a back edge; gives the code that takes over at that loop head, if there is any. */
+  public @Nullable CompiledCode onBackEdge(CodeState state, int pc) {
+    if (!state.loops.isEmpty()) {
+      CompiledCode code = state.loops.get(pc);
+      if (code != null) {
+        return code;
+      }
+    }
+    if (isHot(state)) {
+      request(state, pc);
+    }
+    return null;
+  }
+
+  private static boolean isHot(CodeState state) {
+    if (state.heat < NEVER - 1) {
+      state.heat++;
+    }
+    return state.heat >= state.threshold && !state.queued;
+  }
+
+  private void request(CodeState state, int pc) {
+    Compilation compilation = new Compilation(state, pc, this, options);
+    if (options.mode() == JitOptions.Mode.EAGER) {
+      compilation.run();
+      install(compilation);
+    } else {
+      state.queued = true;
+      compiler.submit(compilation);
+    }
+  }
+
+  /** Takes in what the compiler thread has finished; it asks for a safepoint when it has. */
+  public void installFinished() {
+    for (Compilation done = compiler.takeFinished(); done != null; done = compiler.takeFinished()) {
+      install(done);
+    }
+  }
+
+  private void install(Compilation compilation) {
+    CodeState state = compilation.state;
+    state.queued = false;
+    statistics.addCompileTime(compilation.nanos);
+    if (compilation.listing != null && options.dump() != null) {
+      options.dump().accept(compilation.listing.toString());
+    }
+    MachineCode machine = compilation.code;
+    if (machine == null) {
+      state.threshold = NEVER;
+      reportFailure(state.function, compilation.failure);
+      return;
+    }
+    for (Speculation speculation : compilation.speculations) {
+      if (!speculation.holds()) {
+        machine.release();
+        coolDown(state);
+        return;
+      }
+    }
+    if (backend == null) {
+      adopt(Objects.requireNonNull(compilation.backend));
+    }
+    CompiledCode code =
+        new CompiledCode(this, state, compilation.pc, machine, compilation.speculations);
+    installed.add(code);
+    statistics.countCompilation(compilation.pc != 0, machine.size());
+    if (compilation.pc == 0) {
+      state.entry = code;
+      setEntry(state.function, machine.entry());
+      state.heat = 0;
+    } else {
+      state.loops.put(compilation.pc, code);
+      // The next call should compile the function, and an outer loop must earn its own code.
+      state.heat = state.threshold - Math.min(state.threshold, THRESHOLD / 50);
+    }
+  }
+
+  private void reportFailure(GuestFunction function, @Nullable Throwable failure) {
+    if (failure != null) {
+      boolean declined = failure instanceof Bailout bailout && bailout.isExpected();
+      String why = failure instanceof Bailout ? failure.getMessage() : failure.toString();
+      JitStatistics.count(statistics.bailouts(), function.name() + ": " + why);
+      if (options.strict() && !declined) {
+        throw new IllegalStateException("could not compile " + function.name(), failure);
+      }
+    }
+  }
+
+  private void adopt(Backend host) {
+    backend = host;
+    returnStub = host.returnStub();
+    deoptimizeOnReturnStub = host.deoptimizeOnReturnStub();
+    for (GuestFunction function : functions) {
+      if (function != null) {
+        setEntry(function, host.interpretStub());
+      }
+    }
+  }
+
+  private void setEntry(GuestFunction function, long address) {
+    Memory.storeLong(vm, function.slot() + Vm.SLOT_PAYLOAD, address, Region.RAW);
+  }
+
+  /** Counts a return from native code. */
+  public Exit count(Exit exit) {
+    statistics.countExit(exit);
+    return exit;
+  }
+
+  /** Acts on the reason of a failed guard. */
+  public void onDeoptimization(Site site) {
+    Reason reason = site.reason();
+    CompiledCode code = CompiledCode.at(site);
+    if (reason.action() != Reason.Action.KEEP && code.isValid()) {
+      JitStatistics.count(
+          statistics.deoptimizations(), site.positions().getLast() + ": " + reason.text());
+      code.state().speculates &= reason.action() != Reason.Action.STOP_SPECULATING;
+      code.invalidate();
+    }
+  }
+
+  void retire(CompiledCode code) {
+    CodeState state = code.state();
+    if (code.pc() != 0) {
+      state.loops.remove(code.pc());
+    } else {
+      state.entry = null;
+      setEntry(state.function, backend().interpretStub());
+    }
+    installed.remove(code);
+    retired.add(code);
+    statistics.countInvalidation();
+    coolDown(state);
+  }
+
+  /** Lets the interpreter profile what the code did not know before it is compiled again. */
+  private void coolDown(CodeState state) {
+    state.heat = 0;
+    if (++state.recompilations > PATIENT_RECOMPILATIONS) {
+      state.threshold = (int) Math.min(NEVER, state.threshold * 2L);
+      state.speculates &= state.recompilations < 2 * PATIENT_RECOMPILATIONS;
+    }
+  }
+
+  /** Changes whenever code is dropped. */
+  int invalidations() {
+    return statistics.invalidations();
+  }
+
+  /** After a full collection, which has met every frame: frees dropped code that has none. */
+  public void releaseUnusedCode() {
+    int kept = 0;
+    for (CompiledCode code : retired) {
+      if (code.takeStackMark()) {
+        retired.set(kept++, code);
+      } else {
+        code.machine().release();
+      }
+    }
+    retired.subList(kept, retired.size()).clear();
+  }
+
+  /** Whether a frame's return address leads straight into compiled code. */
+  boolean isCodeAddress(long address) {
+    return address != 0 && address != returnStub && address != deoptimizeOnReturnStub;
+  }
+
+  /** The call at which a frame's caller waits, or null if the caller is interpreted. */
+  @Nullable Site callerSite(long frame) {
+    long address = Link.returnAddress(frame);
+    if (address == 0 || address == returnStub) {
+      return null;
+    }
+    boolean marked = address == deoptimizeOnReturnStub;
+    return backend().siteAt(marked ? Link.savedReturnAddress(Link.read(frame)) : address);
+  }
+
+  /** Frees all code. */
+  public void close() {
+    compiler.close();
+    retired.addAll(installed);
+    for (CompiledCode code : retired) {
+      code.machine().release();
+    }
+    installed.clear();
+    retired.clear();
+  }
+}

@@ -1,0 +1,91 @@
+package dev.perigee.lua.nodes;
+
+import com.oracle.truffle.api.CompilerDirectives;
+import dev.perigee.lua.heap.Metamethod;
+import org.jspecify.annotations.Nullable;
+import dev.perigee.jit.guest.ProfiledNode;
+import dev.perigee.lua.heap.ValueLists;
+import dev.perigee.lua.heap.Values;
+import dev.perigee.gc.memory.Word;
+
+/**
+ * One step of {@code object[key]}: a raw read and, failing that, the {@code __index} metamethod,
+ * whose table has a step of its own.
+ */
+abstract class Reader extends ProfiledNode {
+  /** The first path that a subclass may use. */
+  static final int SUBCLASS_PATH = 64;
+
+  private static final int NOT_A_TABLE = 1;
+  private static final int PRESENT = 2;
+  private static final int ABSENT = 4;
+  private static final int NO_HANDLER = 8;
+  private static final int FUNCTION = 16;
+
+  final Destination owner;
+  final int depth;
+  @Child private @Nullable MetamethodLookup index;
+  @Child private @Nullable Reader next;
+  @Child private @Nullable CallSite handlerCall;
+
+  Reader(Destination owner, int depth) {
+    this.owner = owner;
+    this.depth = depth;
+  }
+
+  /** In compiled code it must deoptimize if the value is no table. */
+  abstract long rawGet(long vm, long table, long key);
+
+  abstract Reader createNext();
+
+  final int read(long vm, long frame, long start, long key) {
+    long object = Inheritance.skipIfDeep(vm, start, key, Metamethod.INDEX, depth);
+    long handler;
+    if (mayEnter(NOT_A_TABLE) && !Values.isTable(object)) {
+      enter(NOT_A_TABLE);
+      handler = index().of(vm, object);
+      if (handler == Word.NIL) {
+        CompilerDirectives.transferToInterpreter();
+        throw Failures.index(owner.function(), owner.pc(), object, depth == 0);
+      }
+    } else {
+      long value = rawGet(vm, object, key);
+      if (value != Word.NIL) {
+        enter(PRESENT);
+        return owner.deliver(vm, frame, value);
+      }
+      enter(ABSENT);
+      handler = index().ofTable(vm, object);
+      if (handler == Word.NIL) {
+        enter(NO_HANDLER);
+        return owner.deliver(vm, frame, Word.NIL);
+      }
+    }
+    return follow(vm, frame, handler, object, key);
+  }
+
+  private int follow(long vm, long frame, long handler, long object, long key) {
+    if (mayEnter(FUNCTION) && Values.isFunction(handler)) {
+      enter(FUNCTION);
+      if (handlerCall == null) {
+        CompilerDirectives.transferToInterpreterAndInvalidate();
+        handlerCall = new CallSite(owner.function(), owner.pc(), false);
+      }
+      ValueLists.set(vm, object, key);
+      return handlerCall.call(vm, frame, handler, Arguments.READY);
+    }
+    if (next == null) {
+      CompilerDirectives.transferToInterpreterAndInvalidate();
+      next = createNext();
+    }
+    return next.read(vm, frame, handler, key);
+  }
+
+  private MetamethodLookup index() {
+    if (index == null) {
+      CompilerDirectives.transferToInterpreterAndInvalidate();
+      index = new MetamethodLookup(owner.function(), Metamethod.INDEX);
+    }
+    return index;
+  }
+}

@@ -1,0 +1,29 @@
+package dev.perigee.lua.nodes;
+
+import dev.perigee.lua.bytecode.Instruction;
+import dev.perigee.jit.guest.InstructionNode;
+import dev.perigee.lua.runtime.ScriptFunction;
+
+/** An instruction of a function written in Lua. */
+abstract class ScriptNode extends InstructionNode {
+  final ScriptFunction function;
+  final int pc;
+
+  ScriptNode(ScriptFunction function, int pc) {
+    this.function = function;
+    this.pc = pc;
+  }
+
+  final Instruction code() {
+    return function.prototype().code().get(pc);
+  }
+
+  /** The frame register of a bytecode register. */
+  static int register(int number) {
+    return ScriptFunction.FIRST_REGISTER + number;
+  }
+
+  final Operand operand(int registerOrConstant) {
+    return Operand.of(function, registerOrConstant);
+  }
+}

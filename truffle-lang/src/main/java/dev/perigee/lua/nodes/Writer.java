@@ -1,0 +1,101 @@
+package dev.perigee.lua.nodes;
+
+import com.oracle.truffle.api.CompilerDirectives;
+import dev.perigee.jit.guest.Control;
+import dev.perigee.lua.heap.Metamethod;
+import org.jspecify.annotations.Nullable;
+import dev.perigee.jit.guest.ProfiledNode;
+import dev.perigee.lua.heap.Tables;
+import dev.perigee.lua.heap.ValueLists;
+import dev.perigee.lua.heap.Values;
+import dev.perigee.gc.memory.Word;
+
+/**
+ * One step of {@code object[key] = value}: a raw store unless the key is absent and there is a
+ * {@code __newindex}, whose table has a step of its own.
+ */
+abstract class Writer extends ProfiledNode {
+  /** The first path that a subclass may use. */
+  static final int SUBCLASS_PATH = 8;
+
+  private static final int NOT_A_TABLE = 1;
+  private static final int HANDLER = 2;
+  private static final int FUNCTION = 4;
+
+  final ScriptNode owner;
+  final int depth;
+  @Child private @Nullable MetamethodLookup newIndex;
+  @Child private @Nullable Writer next;
+  @Child private @Nullable CallSite handlerCall;
+
+  Writer(ScriptNode owner, int depth) {
+    this.owner = owner;
+    this.depth = depth;
+  }
+
+  /**
+   * Stores, unless the key is absent and the table {@link #intercepts}. In compiled code it must
+   * deoptimize if the value is no table.
+   */
+  abstract boolean tryStore(long vm, long table, long key, long value);
+
+  abstract Writer createNext();
+
+  final int write(long vm, long frame, long start, long key, long value) {
+    long object = Inheritance.skipIfDeep(vm, start, key, Metamethod.NEWINDEX, depth);
+    if (mayEnter(NOT_A_TABLE) && !Values.isTable(object)) {
+      enter(NOT_A_TABLE);
+    } else if (tryStore(vm, object, key, value)) {
+      return owner.pc + 1;
+    }
+    long handler = newIndex().of(vm, object);
+    if (handler == Word.NIL) {
+      CompilerDirectives.transferToInterpreter();
+      throw Failures.index(owner.function, owner.pc, object, depth == 0);
+    } else if (mayEnter(FUNCTION) && Values.isFunction(handler)) {
+      enter(FUNCTION);
+      if (handlerCall == null) {
+        CompilerDirectives.transferToInterpreterAndInvalidate();
+        handlerCall = new CallSite(owner.function, owner.pc, false);
+      }
+      ValueLists.set(vm, object, key, value);
+      return handlerCall.call(vm, frame, handler, Arguments.READY);
+    }
+    if (next == null) {
+      CompilerDirectives.transferToInterpreterAndInvalidate();
+      next = createNext();
+    }
+    return next.write(vm, frame, handler, key, value);
+  }
+
+  /** Whether the table has a {@code __newindex}. */
+  final boolean intercepts(long vm, long table) {
+    if (Values.ownMetatable(table) == Word.NIL || newIndex().ofTable(vm, table) == Word.NIL) {
+      return false;
+    }
+    enter(HANDLER);
+    return true;
+  }
+
+  /** {@link #tryStore} with no help from profiles. */
+  final boolean tryGenericStore(long vm, long table, long key, long value) {
+    if (!Values.isTable(table)) {
+      CompilerDirectives.transferToInterpreterAndInvalidate();
+    } else if (intercepts(vm, table) && Tables.get(vm, table, key) == Word.NIL) {
+      return false;
+    }
+    if (!Tables.trySet(vm, table, key, value)) {
+      Control.retryInInterpreter();
+      Tables.set(vm, table, key, value);
+    }
+    return true;
+  }
+
+  private MetamethodLookup newIndex() {
+    if (newIndex == null) {
+      CompilerDirectives.transferToInterpreterAndInvalidate();
+      newIndex = new MetamethodLookup(owner.function, Metamethod.NEWINDEX);
+    }
+    return newIndex;
+  }
+}

@@ -1,0 +1,159 @@
+package dev.perigee.lua.runtime;
+
+import dev.perigee.gc.heap.Collected;
+import dev.perigee.gc.heap.Heap;
+import dev.perigee.gc.heap.HeapExhausted;
+import dev.perigee.gc.memory.Vm;
+import dev.perigee.gc.memory.Word;
+import dev.perigee.jit.code.Site;
+import dev.perigee.jit.tier.CallStack;
+import dev.perigee.jit.tier.CompiledCode;
+import dev.perigee.jit.tier.Link;
+import dev.perigee.lua.heap.Metamethod;
+import dev.perigee.lua.heap.Strings;
+import dev.perigee.lua.heap.ValueLists;
+import dev.perigee.lua.heap.Values;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** What happens when the program stops at a poll: collection, installation, finalizers, signals. */
+public final class Safepoints {
+  /** The {@link Link} flag of a call that runs a finalizer. */
+  public static final int FINALIZER = Link.FIRST_LANGUAGE_FLAG;
+
+  /** The {@link Link} flag of a call that runs a hook. */
+  public static final int HOOK = FINALIZER * 2;
+
+  private final LuaContext context;
+  private final Heap heap;
+  private final long vm;
+  private final ConcurrentLinkedQueue<Runnable> actions = new ConcurrentLinkedQueue<>();
+  private boolean finalizing;
+  private boolean closed;
+
+  Safepoints(LuaContext context) {
+    this.context = context;
+    heap = context.heap();
+    vm = heap.vm();
+  }
+
+  /** From any thread: has the program run an action, which may throw, in the interpreter. */
+  public synchronized void submit(Runnable action) {
+    if (!closed) {
+      actions.add(action);
+      Vm.requestSafepoint(vm);
+    }
+  }
+
+  synchronized void close() {
+    closed = true;
+  }
+
+  /** Whether a finalizer is running, in which the collector takes no orders. */
+  public boolean isFinalizing() {
+    return finalizing;
+  }
+
+  /** The top frame is interpreted, and the transfer area is dead. */
+  public void stop() {
+    poll();
+    runLua();
+  }
+
+  /** Returns whether the compiled top frame can go on; if not, it has been expanded. */
+  boolean stopInCompiledCode(Site site) {
+    Collected collected;
+    try {
+      collected = poll();
+    } catch (HeapExhausted e) {
+      stack().expand(site);
+      throw e;
+    }
+    // Compiled code keeps what it has loaded across a poll, so no Lua may run and no entry vanish.
+    boolean mayHaveCleared = collected == Collected.MAJOR && context.space().hasWeakTables();
+    boolean mustRunLua = !actions.isEmpty() || !finalizing && heap.hasPendingFinalizers();
+    if (CompiledCode.at(site).isValid() && !mayHaveCleared && !mustRunLua) {
+      return true;
+    }
+    stack().expand(site);
+    runLua();
+    return false;
+  }
+
+  private Collected poll() {
+    stack().setBeforeInstruction(true);
+    Collected collected = Collected.NOTHING;
+    try {
+      collected = heap.poll();
+    } finally {
+      afterCollection(collected == Collected.MAJOR);
+    }
+    context.jit().installFinished();
+    return collected;
+  }
+
+  /** For {@code collectgarbage}: collects now, and runs the finalizers that come due. */
+  public void collect(boolean fully) {
+    if (fully) {
+      stack().shrink();
+      heap.collectFully();
+    } else {
+      heap.collectYoung();
+    }
+    afterCollection(fully);
+    context.jit().installFinished();
+    runLua();
+  }
+
+  private void afterCollection(boolean full) {
+    stack().setBeforeInstruction(false);
+    context.space().finishCollection();
+    if (full) {
+      context.jit().releaseUnusedCode();
+    }
+  }
+
+  private void runLua() {
+    runFinalizers();
+    for (Runnable action = actions.poll(); action != null; action = actions.poll()) {
+      if (!actions.isEmpty()) {
+        Vm.requestSafepoint(vm);
+      }
+      action.run();
+    }
+  }
+
+  void runFinalizers() {
+    if (finalizing || !heap.hasPendingFinalizers()) {
+      return;
+    }
+    Coroutine running = context.coroutines().running();
+    Tracer tracer = running.tracer();
+    finalizing = true;
+    running.setTracer(null);
+    try {
+      for (long object = heap.nextToFinalize(); object != Word.NONE; object = heap.nextToFinalize()) {
+        runFinalizer(object);
+      }
+    } finally {
+      finalizing = false;
+      running.setTracer(tracer);
+    }
+  }
+
+  private void runFinalizer(long object) {
+    long finalizer = Metamethod.GC.of(vm, object);
+    if (finalizer == Word.NIL) {
+      return;
+    }
+    ValueLists.set(vm, object);
+    if (!context.tryCall(finalizer, Word.NIL, FINALIZER | Link.BEFORE_INSTRUCTION)) {
+      long error = ValueLists.at(vm, 0);
+      String text = Values.isString(error) ? Strings.toJava(error) : "error object is not a string";
+      context.warn("error in __gc (" + text + ")");
+    }
+  }
+
+  private CallStack stack() {
+    return context.coroutines().running().stack();
+  }
+}

@@ -1,0 +1,181 @@
+package dev.perigee.lua.runtime;
+
+import dev.perigee.lua.bytecode.Constant;
+import dev.perigee.jit.guest.HeapConstant;
+import dev.perigee.lua.heap.Strings;
+
+import dev.perigee.jit.guest.InstructionNode;
+import dev.perigee.lua.bytecode.ChunkName;
+import dev.perigee.lua.bytecode.ControlFlow;
+import dev.perigee.lua.bytecode.Prototype;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/** A function written in Lua. Its frame has three registers of its own before the bytecode's. */
+public final class ScriptFunction extends LuaFunction {
+  /** Lets {@code <=} remember, during a call, which metamethod it chose. */
+  public static final int SCRATCH_REGISTER = 2;
+
+  /** The frame register that is the bytecode's register 0. */
+  public static final int FIRST_REGISTER = 3;
+
+  /** Roughly what the Java side costs, so that loading code in a loop leads to collections. */
+  private static final int BYTES_PER_INSTRUCTION = 32;
+
+  private final Prototype prototype;
+  private final boolean internal;
+  private final CapturedVariable[] upvalues;
+  private final CapturedVariable[] captured;
+  private final @Nullable ScriptFunction[] children;
+  private final @Nullable HeapConstant[] strings;
+  private volatile @Nullable Liveness liveness;
+
+  /** Makes nodes from bytecode. */
+  public interface NodeBuilder {
+    InstructionNode[] build(ScriptFunction function);
+  }
+
+  ScriptFunction(
+      LuaContext context, Prototype prototype, boolean internal, CapturedVariable[] upvalues) {
+    super(context, newAnchor(context), FIRST_REGISTER + prototype.registerCount(), true);
+    this.prototype = prototype;
+    this.internal = internal;
+    this.upvalues = upvalues;
+    children = new ScriptFunction[prototype.children().size()];
+    strings = new HeapConstant[prototype.constants().size()];
+    captured = new CapturedVariable[prototype.capturedCount()];
+    for (int i = 0; i < captured.length; i++) {
+      captured[i] = new CapturedVariable(context, prototype.firstLine() == 0);
+    }
+    context.heap().addExternalBytes(externalBytes());
+  }
+
+  public Prototype prototype() {
+    return prototype;
+  }
+
+  public CapturedVariable upvalue(int index) {
+    return upvalues[index];
+  }
+
+  public CapturedVariable captured(int index) {
+    return captured[index];
+  }
+
+  /** A string literal, which lives as long as this function. */
+  public HeapConstant string(int index) {
+    HeapConstant string = strings[index];
+    if (string == null) {
+      Constant.Text text = (Constant.Text) prototype.constants().get(index);
+      long object = Strings.of(context().vm(), text.bytes());
+      retain(object);
+      string = context().space().constants().of(object);
+      strings[index] = string;
+    }
+    return string;
+  }
+
+  /** The function of a child prototype, made when it is first needed. */
+  public ScriptFunction child(int index) {
+    ScriptFunction child = children[index];
+    if (child == null) {
+      Prototype code = prototype.children().get(index);
+      CapturedVariable[] variables = new CapturedVariable[code.upvalues().size()];
+      for (int i = 0; i < variables.length; i++) {
+        Prototype.Upvalue upvalue = code.upvalues().get(i);
+        variables[i] = (upvalue.register() >= 0 ? captured : upvalues)[upvalue.index()];
+      }
+      child = new ScriptFunction(context(), code, internal, variables);
+      retain(child.anchor());
+      children[index] = child;
+    }
+    return child;
+  }
+
+  /** The source line of an instruction, or -1 if that is not known. */
+  public int line(int pc) {
+    return internal || prototype.lines().length == 0 ? -1 : prototype.lines()[pc];
+  }
+
+  /** The prefix of an error message raised at an instruction. */
+  public String where(int pc) {
+    if (internal) {
+      return "";
+    }
+    return ChunkName.shorten(prototype.source()) + ":" + (line(pc) < 0 ? "?" : line(pc)) + ": ";
+  }
+
+  @Override
+  public boolean isBuiltin() {
+    return internal;
+  }
+
+  @Override
+  public boolean isHidden() {
+    return false;
+  }
+
+  @Override
+  boolean protects() {
+    return false;
+  }
+
+  @Override
+  InstructionNode[] build() {
+    return context().nodeBuilder().build(this);
+  }
+
+  @Override
+  public String name() {
+    return ChunkName.shorten(prototype.source()) + ":" + prototype.firstLine();
+  }
+
+  @Override
+  public int entrySlot() {
+    return slot();
+  }
+
+  @Override
+  public Inlining inlining() {
+    return hasRun() ? Inlining.BY_BUDGET : Inlining.NEVER;
+  }
+
+  @Override
+  public BitSet liveBefore(int pc) {
+    return liveness().before(pc);
+  }
+
+  @Override
+  public BitSet liveDuringCall(int pc) {
+    return liveness().duringCall(pc);
+  }
+
+  @Override
+  public int loopEnd(int pc) {
+    return liveness().flow().loopEnd(pc);
+  }
+
+  @Override
+  public BitSet writtenIn(int fromPc, int toPc) {
+    return Liveness.inFrame(liveness().flow().writtenIn(fromPc, toPc));
+  }
+
+  private Liveness liveness() {
+    Liveness known = liveness;
+    if (known == null) {
+      known = new Liveness(prototype, ControlFlow.of(prototype));
+      liveness = known;
+    }
+    return known;
+  }
+
+  private long externalBytes() {
+    return (long) prototype.code().size() * BYTES_PER_INSTRUCTION;
+  }
+
+  @Override
+  public void run() {
+    super.run();
+    context().heap().addExternalBytes(-externalBytes());
+  }
+}
