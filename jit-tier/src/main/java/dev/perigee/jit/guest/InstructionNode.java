@@ -4,8 +4,8 @@ package dev.perigee.jit.guest;
  * One instruction of a guest function. Both entries give the next instruction's index or the result
  * of a {@link Control} method.
  *
- * <p>A failed guard runs the entry again in the interpreter, so every guard of an entry comes before
- * its first store to memory. Writes to registers and to the transfer area do not count.
+ * <p>A failed guard runs the entry again in the interpreter, so every guard of an entry comes
+ * before its first store to memory. Writes to registers and to the transfer area do not count.
  */
 public abstract class InstructionNode extends ProfiledNode {
   private long executions;

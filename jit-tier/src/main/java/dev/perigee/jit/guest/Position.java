@@ -5,7 +5,8 @@ package dev.perigee.jit.guest;
  *
  * @param homes for each value: a register, {@link #TRANSFER_COUNT}, or a {@link #transferHome}
  */
-public record Position(GuestFunction function, int pc, Phase phase, boolean tailCalled, int[] homes) {
+public record Position(
+    GuestFunction function, int pc, Phase phase, boolean tailCalled, int[] homes) {
   public static final int TRANSFER_COUNT = -1;
 
   /** Which entry of the instruction the interpreter takes. */

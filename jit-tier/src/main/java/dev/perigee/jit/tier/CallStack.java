@@ -301,7 +301,9 @@ public final class CallStack {
   }
 
   private static void update(long frame, BitSet live, LongUnaryOperator relocate) {
-    for (int register = live.nextSetBit(0); register >= 0; register = live.nextSetBit(register + 1)) {
+    for (int register = live.nextSetBit(0);
+        register >= 0;
+        register = live.nextSetBit(register + 1)) {
       Frame.set(frame, register, relocate.applyAsLong(Frame.get(frame, register)));
     }
   }

@@ -9,7 +9,6 @@ import dev.perigee.jit.guest.Speculation;
 import dev.perigee.jit.ir.Printer;
 import dev.perigee.jit.passes.PassOptions;
 import dev.perigee.jit.passes.Pipeline;
-import dev.perigee.jit.x86.X86Backend;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +39,6 @@ final class Compilation {
   void run() {
     long start = System.nanoTime();
     try {
-      backend = X86Backend.forHost();
       if (backend != null) {
         code = compile(backend);
       }

@@ -8,8 +8,8 @@ import dev.perigee.jit.guest.GuestFunction;
 
 /**
  * The {@link Frame#CALLER} word. Under an interpreted caller it holds flags, the caller's pc and
- * its function. Under a compiled one it holds only the tail-call bit, until the caller is marked for
- * deoptimization; then the true return address moves here.
+ * its function. Under a compiled one it holds only the tail-call bit, until the caller is marked
+ * for deoptimization; then the true return address moves here.
  */
 public final class Link {
   /** Java made this call, and gets control back when it returns. */

@@ -1,19 +1,19 @@
 package dev.perigee.lua.builtins;
 
-import dev.perigee.lua.runtime.BuiltinFunction;
-import dev.perigee.lua.heap.Closures;
 import com.oracle.truffle.api.CompilerDirectives;
-import dev.perigee.lua.heap.Concatenation;
-import dev.perigee.jit.guest.Control;
-import dev.perigee.lua.heap.Conversions;
+import dev.perigee.gc.memory.Word;
 import dev.perigee.gc.stack.Frame;
+import dev.perigee.jit.guest.Control;
 import dev.perigee.jit.guest.GuestFunction;
 import dev.perigee.jit.guest.InstructionNode;
-import dev.perigee.lua.runtime.LuaContext;
 import dev.perigee.jit.guest.Transfer;
+import dev.perigee.lua.heap.Closures;
+import dev.perigee.lua.heap.Concatenation;
+import dev.perigee.lua.heap.Conversions;
 import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.lua.heap.Values;
-import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.runtime.BuiltinFunction;
+import dev.perigee.lua.runtime.LuaContext;
 
 /**
  * The first, and usually the only, instruction of a builtin. It reads its arguments from the

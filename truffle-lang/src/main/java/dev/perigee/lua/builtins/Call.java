@@ -1,19 +1,19 @@
 package dev.perigee.lua.builtins;
 
-import dev.perigee.lua.nodes.CallSite;
-import dev.perigee.lua.heap.Closures;
+import dev.perigee.gc.memory.Word;
 import dev.perigee.gc.stack.Frame;
 import dev.perigee.jit.guest.GuestFunction;
-import dev.perigee.lua.runtime.LuaContext;
-import dev.perigee.lua.heap.LuaError;
-import dev.perigee.lua.runtime.LuaFunction;
-import dev.perigee.lua.heap.LuaType;
-import java.util.Objects;
-import dev.perigee.lua.heap.Strings;
 import dev.perigee.jit.guest.Transfer;
+import dev.perigee.lua.heap.Closures;
+import dev.perigee.lua.heap.LuaError;
+import dev.perigee.lua.heap.LuaType;
+import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.lua.heap.Values;
-import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.nodes.CallSite;
+import dev.perigee.lua.runtime.LuaContext;
+import dev.perigee.lua.runtime.LuaFunction;
+import java.util.Objects;
 
 /**
  * The running {@link JavaBuiltin}'s view of its frame. Indices count from 0. Any method that may

@@ -1,21 +1,21 @@
 package dev.perigee.lua.builtins;
 
+import dev.perigee.gc.memory.Word;
+import dev.perigee.jit.tier.FrameCursor;
+import dev.perigee.lua.bytecode.Names;
 import dev.perigee.lua.heap.Concatenation;
 import dev.perigee.lua.heap.Conversions;
-import dev.perigee.jit.tier.FrameCursor;
-import dev.perigee.lua.runtime.Levels;
-import dev.perigee.lua.runtime.LuaContext;
 import dev.perigee.lua.heap.LuaError;
 import dev.perigee.lua.heap.LuaType;
-import dev.perigee.lua.bytecode.Names;
-import java.util.Objects;
 import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.heap.Values;
-import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.runtime.Levels;
+import dev.perigee.lua.runtime.LuaContext;
+import java.util.Objects;
 
 /**
- * Argument checks and errors for the builtin on top of the stack; for the interpreter only.
- * Indices count from 0, and a missing argument is {@link Word#NONE}.
+ * Argument checks and errors for the builtin on top of the stack; for the interpreter only. Indices
+ * count from 0, and a missing argument is {@link Word#NONE}.
  */
 public final class Checks {
   private Checks() {}

@@ -1,8 +1,8 @@
 package dev.perigee.lua.builtins;
 
+import dev.perigee.lua.nodes.NodeFactory;
 import dev.perigee.lua.runtime.LuaContext;
 import dev.perigee.lua.runtime.LuaOptions;
-import dev.perigee.lua.nodes.NodeFactory;
 
 /** Makes contexts that run this implementation's nodes. */
 public final class Contexts {

@@ -1,15 +1,15 @@
 package dev.perigee.lua.builtins;
 
+import dev.perigee.gc.memory.Word;
+import dev.perigee.gc.stack.Frame;
+import dev.perigee.jit.guest.Control;
+import dev.perigee.jit.guest.InstructionNode;
+import dev.perigee.lua.heap.Closures;
 import dev.perigee.lua.runtime.Builtin;
 import dev.perigee.lua.runtime.BuiltinFunction;
-import dev.perigee.lua.heap.Closures;
-import dev.perigee.jit.guest.Control;
 import dev.perigee.lua.runtime.Coroutine;
-import dev.perigee.gc.stack.Frame;
-import dev.perigee.jit.guest.InstructionNode;
 import dev.perigee.lua.runtime.LuaContext;
 import dev.perigee.lua.runtime.Protection;
-import dev.perigee.gc.memory.Word;
 
 /** The bottom frame of every stack. It calls the body, and closes the coroutine when asked. */
 public enum CoroutineBottom implements Builtin {

@@ -1,21 +1,21 @@
 package dev.perigee.lua.builtins;
 
-import dev.perigee.lua.runtime.Builtin;
-import dev.perigee.lua.runtime.BuiltinFunction;
-import dev.perigee.lua.heap.Cells;
-import dev.perigee.jit.guest.Control;
-import dev.perigee.lua.runtime.Coroutine;
-import dev.perigee.lua.runtime.Coroutines;
+import dev.perigee.gc.memory.Word;
 import dev.perigee.gc.stack.Frame;
+import dev.perigee.jit.guest.Control;
 import dev.perigee.jit.guest.InstructionNode;
+import dev.perigee.lua.heap.Cells;
 import dev.perigee.lua.heap.LuaError;
 import dev.perigee.lua.heap.LuaType;
-import dev.perigee.lua.runtime.Nesting;
-import org.jspecify.annotations.Nullable;
 import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.lua.heap.Values;
-import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.runtime.Builtin;
+import dev.perigee.lua.runtime.BuiltinFunction;
+import dev.perigee.lua.runtime.Coroutine;
+import dev.perigee.lua.runtime.Coroutines;
+import dev.perigee.lua.runtime.Nesting;
+import org.jspecify.annotations.Nullable;
 
 /** The builtins that pass control to another coroutine, and go on when it comes back. */
 public enum CoroutineSwitch implements Builtin {

@@ -1,23 +1,23 @@
 package dev.perigee.lua.builtins;
 
-import dev.perigee.lua.nodes.Arguments;
-import dev.perigee.lua.runtime.Builtin;
-import dev.perigee.lua.runtime.BuiltinFunction;
-import dev.perigee.lua.nodes.CallSite;
 import com.oracle.truffle.api.CompilerDirectives;
-import dev.perigee.jit.guest.Control;
-import dev.perigee.lua.nodes.Destination;
+import dev.perigee.gc.memory.Word;
 import dev.perigee.gc.stack.Frame;
+import dev.perigee.jit.guest.Control;
 import dev.perigee.jit.guest.HeapConstant;
 import dev.perigee.jit.guest.InstructionNode;
-import dev.perigee.lua.nodes.KeyedReader;
 import dev.perigee.lua.heap.LuaError;
-import dev.perigee.lua.runtime.LuaFunction;
 import dev.perigee.lua.heap.Metamethod;
-import dev.perigee.lua.nodes.MetamethodLookup;
 import dev.perigee.lua.heap.Traversal;
 import dev.perigee.lua.heap.ValueLists;
-import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.nodes.Arguments;
+import dev.perigee.lua.nodes.CallSite;
+import dev.perigee.lua.nodes.Destination;
+import dev.perigee.lua.nodes.KeyedReader;
+import dev.perigee.lua.nodes.MetamethodLookup;
+import dev.perigee.lua.runtime.Builtin;
+import dev.perigee.lua.runtime.BuiltinFunction;
+import dev.perigee.lua.runtime.LuaFunction;
 
 /** {@code next}, {@code pairs} and {@code ipairs}. */
 public enum Iteration implements Builtin {

@@ -1,8 +1,8 @@
 package dev.perigee.lua.builtins;
 
+import dev.perigee.jit.guest.InstructionNode;
 import dev.perigee.lua.runtime.Builtin;
 import dev.perigee.lua.runtime.BuiltinFunction;
-import dev.perigee.jit.guest.InstructionNode;
 
 /**
  * A builtin that is plain Java. It may do anything, call Lua too, but a call to it from compiled

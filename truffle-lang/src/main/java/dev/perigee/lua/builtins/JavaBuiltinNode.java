@@ -1,10 +1,10 @@
 package dev.perigee.lua.builtins;
 
-import dev.perigee.lua.runtime.BuiltinFunction;
-import dev.perigee.jit.guest.Control;
 import dev.perigee.gc.stack.Frame;
-import dev.perigee.lua.runtime.LuaFunction;
+import dev.perigee.jit.guest.Control;
 import dev.perigee.lua.heap.ValueLists;
+import dev.perigee.lua.runtime.BuiltinFunction;
+import dev.perigee.lua.runtime.LuaFunction;
 
 /** Moves the arguments into the frame, where they are roots, and runs a {@link JavaBuiltin}. */
 final class JavaBuiltinNode extends BuiltinNode {

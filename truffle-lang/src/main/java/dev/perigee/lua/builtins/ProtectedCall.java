@@ -1,18 +1,18 @@
 package dev.perigee.lua.builtins;
 
+import com.oracle.truffle.api.CompilerDirectives;
+import dev.perigee.gc.memory.Word;
+import dev.perigee.gc.stack.Frame;
+import dev.perigee.jit.guest.Control;
+import dev.perigee.jit.guest.InstructionNode;
+import dev.perigee.lua.heap.ValueLists;
+import dev.perigee.lua.heap.Values;
 import dev.perigee.lua.nodes.Arguments;
+import dev.perigee.lua.nodes.CallSite;
+import dev.perigee.lua.nodes.ValueProfile;
 import dev.perigee.lua.runtime.Builtin;
 import dev.perigee.lua.runtime.BuiltinFunction;
-import dev.perigee.lua.nodes.CallSite;
-import com.oracle.truffle.api.CompilerDirectives;
-import dev.perigee.jit.guest.Control;
-import dev.perigee.gc.stack.Frame;
-import dev.perigee.jit.guest.InstructionNode;
 import dev.perigee.lua.runtime.Protection;
-import dev.perigee.lua.heap.ValueLists;
-import dev.perigee.lua.nodes.ValueProfile;
-import dev.perigee.lua.heap.Values;
-import dev.perigee.gc.memory.Word;
 
 /** {@code pcall} and {@code xpcall}. */
 public enum ProtectedCall implements Builtin {

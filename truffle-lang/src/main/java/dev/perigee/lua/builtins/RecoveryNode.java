@@ -1,16 +1,16 @@
 package dev.perigee.lua.builtins;
 
-import dev.perigee.lua.runtime.BuiltinFunction;
-import dev.perigee.lua.nodes.CallSite;
-import dev.perigee.lua.nodes.CloseNodes;
+import dev.perigee.gc.memory.Word;
 import dev.perigee.gc.stack.Frame;
 import dev.perigee.jit.guest.InstructionNode;
 import dev.perigee.lua.heap.Metamethod;
-import dev.perigee.lua.nodes.MetamethodLookup;
-import org.jspecify.annotations.Nullable;
-import dev.perigee.lua.runtime.Protection;
 import dev.perigee.lua.heap.Roots;
-import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.nodes.CallSite;
+import dev.perigee.lua.nodes.CloseNodes;
+import dev.perigee.lua.nodes.MetamethodLookup;
+import dev.perigee.lua.runtime.BuiltinFunction;
+import dev.perigee.lua.runtime.Protection;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Instruction {@link Protection#RECOVERY}: closes, one call at a time, the values marked since the

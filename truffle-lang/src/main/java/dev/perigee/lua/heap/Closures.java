@@ -12,7 +12,8 @@ public final class Closures {
   /** The caller follows with {@link #initCell} for each cell. */
   public static long allocate(long vm, int function, int cellCount, boolean builtin) {
     long closure = Allocation.bump(vm, Vectors.offsetOf(cellCount));
-    Allocation.initHeader(closure, Kind.FUNCTION, Header.VALUES | Header.DESCRIBED, builtin ? 1 : 0, function);
+    Allocation.initHeader(
+        closure, Kind.FUNCTION, Header.VALUES | Header.DESCRIBED, builtin ? 1 : 0, function);
     Memory.storeInt(closure, Header.HASH, 0, Regions.IDENTITY);
     Memory.storeInt(closure, Header.LENGTH, cellCount, Region.FIXED);
     return closure;

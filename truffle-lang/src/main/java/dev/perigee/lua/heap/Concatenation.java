@@ -8,7 +8,9 @@ import dev.perigee.jit.guest.ReturnsWord;
 import dev.perigee.jit.guest.Transfer;
 import dev.perigee.lua.number.Numerals;
 
-/** Strings made of strings and numbers. Integers are written in place, with no string of their own. */
+/**
+ * Strings made of strings and numbers. Integers are written in place, with no string of their own.
+ */
 public final class Concatenation {
   private Concatenation() {}
 

@@ -112,7 +112,8 @@ public final class HashPart {
       }
       bits = Word.asInteger(key);
     }
-    long mixed = (bits ^ Memory.loadLong(vm, Roots.HASH_SEED, Region.FIXED)) * 0xBF58_476D_1CE4_E5B9L;
+    long mixed =
+        (bits ^ Memory.loadLong(vm, Roots.HASH_SEED, Region.FIXED)) * 0xBF58_476D_1CE4_E5B9L;
     return mixed ^ mixed >>> 32;
   }
 

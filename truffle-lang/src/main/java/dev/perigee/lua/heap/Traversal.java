@@ -7,7 +7,8 @@ import dev.perigee.jit.guest.ReturnsWord;
 
 /**
  * The order of {@code next}: the array from 1, its element 0, the fields, then the hash part. A
- * position names an entry, and stays good while no key is added. Below {@link #ZERO} it is an index.
+ * position names an entry, and stays good while no key is added. Below {@link #ZERO} it is an
+ * index.
  */
 public final class Traversal {
   /** The position before the first entry. */
@@ -107,7 +108,8 @@ public final class Traversal {
     } else if (Values.isShortString(key)) {
       long location = Fields.locate(vm, table, key);
       if (location != 0) {
-        return FIELDS + Fields.indexOf(location, ShapeRecord.inlineCount(ShapeRecord.of(vm, table)));
+        return FIELDS
+            + Fields.indexOf(location, ShapeRecord.inlineCount(ShapeRecord.of(vm, table)));
       }
     }
     long hash = HashPart.of(table);

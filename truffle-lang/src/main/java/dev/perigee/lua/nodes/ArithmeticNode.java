@@ -3,11 +3,11 @@ package dev.perigee.lua.nodes;
 import com.oracle.truffle.api.dsl.Cached;
 import com.oracle.truffle.api.dsl.GenerateInline;
 import com.oracle.truffle.api.dsl.ImportStatic;
-import dev.perigee.lua.heap.Metamethod;
-import dev.perigee.lua.runtime.ScriptFunction;
 import com.oracle.truffle.api.dsl.Specialization;
-import dev.perigee.lua.heap.Values;
 import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.heap.Metamethod;
+import dev.perigee.lua.heap.Values;
+import dev.perigee.lua.runtime.ScriptFunction;
 
 /** {@code + - * / // % ^} and negation. */
 @GenerateInline(false)
@@ -49,7 +49,8 @@ abstract class ArithmeticNode extends OperatorNode {
   }
 
   @Specialization(guards = "!isNumber(a) || !isNumber(b)")
-  final int others(long vm, long frame, long a, long b, @Cached("createCall()") MetamethodCall call) {
+  final int others(
+      long vm, long frame, long a, long b, @Cached("createCall()") MetamethodCall call) {
     return callMetamethod(vm, frame, a, b, call);
   }
 

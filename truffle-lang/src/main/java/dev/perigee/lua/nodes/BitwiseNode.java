@@ -1,13 +1,13 @@
 package dev.perigee.lua.nodes;
 
 import com.oracle.truffle.api.dsl.Cached;
-import dev.perigee.lua.heap.Conversions;
 import com.oracle.truffle.api.dsl.GenerateInline;
 import com.oracle.truffle.api.dsl.ImportStatic;
-import dev.perigee.lua.heap.Metamethod;
-import dev.perigee.lua.runtime.ScriptFunction;
 import com.oracle.truffle.api.dsl.Specialization;
 import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.heap.Conversions;
+import dev.perigee.lua.heap.Metamethod;
+import dev.perigee.lua.runtime.ScriptFunction;
 
 /** {@code & | ~ << >>}. */
 @GenerateInline(false)
@@ -35,7 +35,8 @@ abstract class BitwiseNode extends OperatorNode {
   }
 
   @Specialization(guards = "!isIntegral(a) || !isIntegral(b)")
-  final int others(long vm, long frame, long a, long b, @Cached("createCall()") MetamethodCall call) {
+  final int others(
+      long vm, long frame, long a, long b, @Cached("createCall()") MetamethodCall call) {
     return callMetamethod(vm, frame, a, b, call);
   }
 

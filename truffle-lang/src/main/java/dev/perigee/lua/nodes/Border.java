@@ -1,9 +1,9 @@
 package dev.perigee.lua.nodes;
 
-import dev.perigee.lua.heap.ArrayPart;
-import dev.perigee.jit.guest.ProfiledNode;
-import dev.perigee.lua.heap.Tables;
 import dev.perigee.gc.memory.Word;
+import dev.perigee.jit.guest.ProfiledNode;
+import dev.perigee.lua.heap.ArrayPart;
+import dev.perigee.lua.heap.Tables;
 
 /** The raw length of tables, which is nearly always the length of the array part. */
 public final class Border extends ProfiledNode {

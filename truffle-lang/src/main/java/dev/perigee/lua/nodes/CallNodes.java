@@ -1,14 +1,15 @@
 package dev.perigee.lua.nodes;
 
-import dev.perigee.jit.guest.Control;
 import com.oracle.truffle.api.nodes.ExplodeLoop;
+import dev.perigee.gc.memory.Word;
 import dev.perigee.gc.stack.Frame;
+import dev.perigee.jit.guest.Control;
 import dev.perigee.lua.bytecode.Instruction;
-import dev.perigee.lua.runtime.LuaFunction;
-import org.jspecify.annotations.Nullable;
 import dev.perigee.lua.bytecode.Opcode;
-import dev.perigee.lua.runtime.ScriptFunction;
 import dev.perigee.lua.heap.ValueLists;
+import dev.perigee.lua.runtime.LuaFunction;
+import dev.perigee.lua.runtime.ScriptFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Instructions that pass lists of values: entry, calls, returns and varargs. */
 final class CallNodes {
@@ -38,6 +39,7 @@ final class CallNodes {
         count.ofCount(vm);
       }
       parameters.receive(vm, frame);
+      Frame.set(frame, ScriptFunction.SCRATCH_REGISTER, Word.NIL);
       if (vararg) {
         Frame.set(frame, LuaFunction.VARARGS_REGISTER, ValueLists.pack(vm, parameterCount));
       }

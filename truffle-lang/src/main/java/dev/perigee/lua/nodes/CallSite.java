@@ -1,23 +1,22 @@
 package dev.perigee.lua.nodes;
 
-import dev.perigee.lua.heap.LuaError;
-
-import java.util.ArrayList;
-import dev.perigee.lua.runtime.BuiltinFunction;
-import dev.perigee.lua.heap.Closures;
-import com.oracle.truffle.api.CompilerDirectives.CompilationFinal;
 import com.oracle.truffle.api.CompilerDirectives;
-import dev.perigee.jit.guest.Control;
+import com.oracle.truffle.api.CompilerDirectives.CompilationFinal;
 import com.oracle.truffle.api.nodes.ExplodeLoop;
-import java.util.List;
-import dev.perigee.lua.runtime.LuaFunction;
-import dev.perigee.lua.heap.Metamethod;
-import org.jspecify.annotations.Nullable;
+import dev.perigee.gc.memory.Word;
+import dev.perigee.jit.guest.Control;
 import dev.perigee.jit.guest.ProfiledNode;
 import dev.perigee.jit.guest.Speculation;
+import dev.perigee.lua.heap.Closures;
+import dev.perigee.lua.heap.LuaError;
+import dev.perigee.lua.heap.Metamethod;
 import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.lua.heap.Values;
-import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.runtime.BuiltinFunction;
+import dev.perigee.lua.runtime.LuaFunction;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One place that calls any value, with a cache of the functions that it has called. */
 public final class CallSite extends ProfiledNode {

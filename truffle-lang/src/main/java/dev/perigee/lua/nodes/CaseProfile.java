@@ -1,7 +1,7 @@
 package dev.perigee.lua.nodes;
 
-import com.oracle.truffle.api.CompilerDirectives.CompilationFinal;
 import com.oracle.truffle.api.CompilerDirectives;
+import com.oracle.truffle.api.CompilerDirectives.CompilationFinal;
 import com.oracle.truffle.api.nodes.ExplodeLoop;
 
 /** Which values a small number has had. In compiled code each is a path where it is a constant. */

@@ -1,24 +1,27 @@
 package dev.perigee.lua.nodes;
 
 import com.oracle.truffle.api.CompilerDirectives;
-import dev.perigee.lua.bytecode.Constant;
+import dev.perigee.gc.memory.Word;
 import dev.perigee.gc.stack.Frame;
+import dev.perigee.lua.bytecode.Constant;
 import dev.perigee.lua.heap.LuaError;
 import dev.perigee.lua.heap.Metamethod;
-import org.jspecify.annotations.Nullable;
 import dev.perigee.lua.heap.Pairs;
 import dev.perigee.lua.heap.Roots;
-import dev.perigee.lua.runtime.ScriptFunction;
 import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.lua.heap.Values;
-import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.runtime.ScriptFunction;
+import org.jspecify.annotations.Nullable;
 
-/** To-be-closed variables, which each coroutine keeps in a list so that errors can close them too. */
+/**
+ * To-be-closed variables, which each coroutine keeps in a list so that errors can close them too.
+ */
 public final class CloseNodes {
   private CloseNodes() {}
 
   /** Takes the latest value off the list and calls its {@code __close} with {@code error}. */
-  public static int closeLatest(long vm, long frame, long error, MetamethodLookup close, CallSite site) {
+  public static int closeLatest(
+      long vm, long frame, long error, MetamethodLookup close, CallSite site) {
     long list = Roots.get(vm, Roots.TO_CLOSE);
     long value = Pairs.first(list);
     long handler = close.of(vm, value);

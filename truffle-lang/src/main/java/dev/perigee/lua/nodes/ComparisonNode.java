@@ -1,8 +1,8 @@
 package dev.perigee.lua.nodes;
 
-import dev.perigee.lua.runtime.ScriptFunction;
-import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.heap.ValueLists;
+import dev.perigee.lua.runtime.ScriptFunction;
 
 /** A comparison and its branch. */
 abstract class ComparisonNode extends BranchNode {

@@ -1,13 +1,13 @@
 package dev.perigee.lua.nodes;
 
 import com.oracle.truffle.api.CompilerDirectives;
-import dev.perigee.lua.heap.Concatenation;
-import dev.perigee.gc.stack.Frame;
-import dev.perigee.lua.heap.Metamethod;
-import org.jspecify.annotations.Nullable;
-import dev.perigee.lua.runtime.ScriptFunction;
-import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.gc.memory.Word;
+import dev.perigee.gc.stack.Frame;
+import dev.perigee.lua.heap.Concatenation;
+import dev.perigee.lua.heap.Metamethod;
+import dev.perigee.lua.heap.ValueLists;
+import dev.perigee.lua.runtime.ScriptFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code ..} over a run of registers. With metamethods it works from the right, and marks each

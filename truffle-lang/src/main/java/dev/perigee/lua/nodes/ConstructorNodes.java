@@ -1,22 +1,22 @@
 package dev.perigee.lua.nodes;
 
-import java.util.ArrayList;
-import dev.perigee.lua.heap.ArrayPart;
-import com.oracle.truffle.api.CompilerDirectives.CompilationFinal;
 import com.oracle.truffle.api.CompilerDirectives;
+import com.oracle.truffle.api.CompilerDirectives.CompilationFinal;
 import dev.perigee.gc.stack.Frame;
 import dev.perigee.jit.guest.HeapConstant;
+import dev.perigee.jit.guest.Transfer;
 import dev.perigee.lua.bytecode.Instruction;
-import java.util.List;
+import dev.perigee.lua.heap.ArrayPart;
 import dev.perigee.lua.heap.Lists;
-import org.jspecify.annotations.Nullable;
-import dev.perigee.lua.runtime.ScriptFunction;
 import dev.perigee.lua.heap.Shape;
 import dev.perigee.lua.heap.Shapes;
 import dev.perigee.lua.heap.Tables;
-import dev.perigee.jit.guest.Transfer;
 import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.lua.heap.Values;
+import dev.perigee.lua.runtime.ScriptFunction;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Table constructors. Their named fields are ordinary stores to a table that has the shape. */
 final class ConstructorNodes {

@@ -1,17 +1,17 @@
 package dev.perigee.lua.nodes;
 
-import dev.perigee.lua.number.Arithmetic;
 import com.oracle.truffle.api.dsl.Cached;
 import com.oracle.truffle.api.dsl.GenerateInline;
-import dev.perigee.gc.memory.Header;
 import com.oracle.truffle.api.dsl.ImportStatic;
+import com.oracle.truffle.api.dsl.NeverDefault;
+import com.oracle.truffle.api.dsl.Specialization;
+import dev.perigee.gc.memory.Header;
+import dev.perigee.gc.memory.Word;
 import dev.perigee.lua.heap.Kind;
 import dev.perigee.lua.heap.Metamethod;
-import com.oracle.truffle.api.dsl.NeverDefault;
-import dev.perigee.lua.runtime.ScriptFunction;
-import com.oracle.truffle.api.dsl.Specialization;
 import dev.perigee.lua.heap.Values;
-import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.number.Arithmetic;
+import dev.perigee.lua.runtime.ScriptFunction;
 
 /** {@code ==}. */
 @GenerateInline(false)
@@ -55,13 +55,21 @@ abstract class EqualNode extends ComparisonNode {
 
   @Specialization(guards = {"isTable(a)", "isTable(b)"})
   final int tables(
-      long vm, long frame, long a, long b, @Cached.Shared @Cached("createCall()") MetamethodCall call) {
+      long vm,
+      long frame,
+      long a,
+      long b,
+      @Cached.Shared @Cached("createCall()") MetamethodCall call) {
     return objects(vm, frame, a, b, call);
   }
 
   @Specialization(guards = {"isUserdata(a)", "isUserdata(b)"})
   final int objects(
-      long vm, long frame, long a, long b, @Cached.Shared @Cached("createCall()") MetamethodCall call) {
+      long vm,
+      long frame,
+      long a,
+      long b,
+      @Cached.Shared @Cached("createCall()") MetamethodCall call) {
     long handler = a == b ? Word.NIL : call.find(vm, a, b);
     return handler == Word.NIL ? branch(a == b) : call.call(vm, frame, handler, a, b);
   }

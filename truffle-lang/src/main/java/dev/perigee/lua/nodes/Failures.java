@@ -1,15 +1,15 @@
 package dev.perigee.lua.nodes;
 
-import dev.perigee.lua.heap.Conversions;
 import dev.perigee.lua.bytecode.Instruction;
-import dev.perigee.lua.heap.LuaError;
-import dev.perigee.lua.runtime.LuaFunction;
-import dev.perigee.lua.heap.Metamethod;
 import dev.perigee.lua.bytecode.Names;
-import org.jspecify.annotations.Nullable;
 import dev.perigee.lua.bytecode.Prototype;
-import dev.perigee.lua.runtime.ScriptFunction;
+import dev.perigee.lua.heap.Conversions;
+import dev.perigee.lua.heap.LuaError;
+import dev.perigee.lua.heap.Metamethod;
 import dev.perigee.lua.heap.Values;
+import dev.perigee.lua.runtime.LuaFunction;
+import dev.perigee.lua.runtime.ScriptFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The errors of operations, with the names of the variables at fault. */
 final class Failures {
@@ -48,7 +48,9 @@ final class Failures {
           "number" + describe(operandName(node, culprit)) + " has no integer representation");
     }
     String action = bitwise ? "perform bitwise operation on" : "perform arithmetic on";
-    return Values.isNumber(a) ? operand(node, action, b, code.c()) : operand(node, action, a, code.b());
+    return Values.isNumber(a)
+        ? operand(node, action, b, code.c())
+        : operand(node, action, a, code.b());
   }
 
   static LuaError operand(ScriptNode node, String action, long value, int operand) {

@@ -1,25 +1,25 @@
 package dev.perigee.lua.nodes;
 
-import java.util.ArrayList;
-import dev.perigee.lua.runtime.CapturedVariable;
-import com.oracle.truffle.api.CompilerDirectives.CompilationFinal;
 import com.oracle.truffle.api.CompilerDirectives;
+import com.oracle.truffle.api.CompilerDirectives.CompilationFinal;
 import com.oracle.truffle.api.nodes.ExplodeLoop;
+import dev.perigee.gc.memory.Region;
+import dev.perigee.gc.memory.Word;
+import dev.perigee.jit.guest.HeapConstant;
+import dev.perigee.jit.guest.ProfiledNode;
+import dev.perigee.jit.guest.Speculation;
 import dev.perigee.lua.heap.Fields;
 import dev.perigee.lua.heap.HashPart;
-import dev.perigee.jit.guest.HeapConstant;
-import dev.perigee.lua.runtime.Known;
-import java.util.List;
-import dev.perigee.lua.runtime.LuaFunction;
-import org.jspecify.annotations.Nullable;
-import dev.perigee.jit.guest.ProfiledNode;
-import dev.perigee.gc.memory.Region;
 import dev.perigee.lua.heap.Regions;
 import dev.perigee.lua.heap.Shape;
 import dev.perigee.lua.heap.Shapes;
-import dev.perigee.jit.guest.Speculation;
 import dev.perigee.lua.heap.Values;
-import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.runtime.CapturedVariable;
+import dev.perigee.lua.runtime.Known;
+import dev.perigee.lua.runtime.LuaFunction;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one name from tables, with no metamethod, by the shapes that it has seen. */
 final class FieldCache extends ProfiledNode {
@@ -139,7 +139,9 @@ final class FieldCache extends ProfiledNode {
           && !origin.varies()
           && additions == 0
           && (Values.isFunction(value)
-              || origin.isTopLevel() && Values.isTable(value) && Values.ownMetatable(table) == Word.NIL);
+              || origin.isTopLevel()
+                  && Values.isTable(value)
+                  && Values.ownMetatable(table) == Word.NIL);
     }
     // A metatable with one field is often made anew for each object.
     return role == Role.CLASS || role == Role.METATABLE && shape.fieldCount() > 1;

@@ -1,7 +1,7 @@
 package dev.perigee.lua.nodes;
 
-import dev.perigee.lua.runtime.CapturedVariable;
 import dev.perigee.jit.guest.HeapConstant;
+import dev.perigee.lua.runtime.CapturedVariable;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a constant name. */

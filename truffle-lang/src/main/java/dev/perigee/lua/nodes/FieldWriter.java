@@ -1,16 +1,16 @@
 package dev.perigee.lua.nodes;
 
-import java.util.Arrays;
-import com.oracle.truffle.api.CompilerDirectives.CompilationFinal;
 import com.oracle.truffle.api.CompilerDirectives;
+import com.oracle.truffle.api.CompilerDirectives.CompilationFinal;
 import com.oracle.truffle.api.nodes.ExplodeLoop;
-import dev.perigee.lua.heap.Fields;
-import dev.perigee.jit.guest.HeapConstant;
 import dev.perigee.gc.memory.Region;
+import dev.perigee.gc.memory.Word;
+import dev.perigee.jit.guest.HeapConstant;
+import dev.perigee.lua.heap.Fields;
 import dev.perigee.lua.heap.Regions;
 import dev.perigee.lua.heap.Shape;
 import dev.perigee.lua.heap.Shapes;
-import dev.perigee.gc.memory.Word;
+import java.util.Arrays;
 
 /** Writes a constant name, by the shapes that it has seen. */
 final class FieldWriter extends Writer {

@@ -1,13 +1,13 @@
 package dev.perigee.lua.nodes;
 
 import com.oracle.truffle.api.CompilerDirectives;
-import dev.perigee.gc.stack.Frame;
 import com.oracle.truffle.api.dsl.GenerateInline;
 import com.oracle.truffle.api.dsl.ImportStatic;
-import dev.perigee.lua.heap.LuaError;
-import dev.perigee.lua.runtime.ScriptFunction;
 import com.oracle.truffle.api.dsl.Specialization;
 import dev.perigee.gc.memory.Word;
+import dev.perigee.gc.stack.Frame;
+import dev.perigee.lua.heap.LuaError;
+import dev.perigee.lua.runtime.ScriptFunction;
 
 /** Steps a numeric loop. */
 @GenerateInline(false)

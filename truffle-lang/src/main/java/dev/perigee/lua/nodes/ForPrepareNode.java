@@ -1,15 +1,15 @@
 package dev.perigee.lua.nodes;
 
 import com.oracle.truffle.api.CompilerDirectives;
-import dev.perigee.lua.heap.Conversions;
-import dev.perigee.gc.stack.Frame;
 import com.oracle.truffle.api.dsl.GenerateInline;
 import com.oracle.truffle.api.dsl.ImportStatic;
-import dev.perigee.lua.heap.LuaError;
-import dev.perigee.lua.runtime.ScriptFunction;
 import com.oracle.truffle.api.dsl.Specialization;
-import dev.perigee.lua.heap.Values;
 import dev.perigee.gc.memory.Word;
+import dev.perigee.gc.stack.Frame;
+import dev.perigee.lua.heap.Conversions;
+import dev.perigee.lua.heap.LuaError;
+import dev.perigee.lua.heap.Values;
+import dev.perigee.lua.runtime.ScriptFunction;
 
 /**
  * Starts a numeric loop. An integer loop's limit becomes the exact last value of its index, so that
@@ -103,7 +103,8 @@ abstract class ForPrepareNode extends BranchNode {
     }
     long last =
         step > 0 ? limit - excess(limit - start, step) : limit + excess(start - limit, -step);
-    return begin(frame, Word.ofInteger(vm, start), Word.ofInteger(vm, last), Word.ofInteger(vm, step));
+    return begin(
+        frame, Word.ofInteger(vm, start), Word.ofInteger(vm, last), Word.ofInteger(vm, step));
   }
 
   /** The unsigned remainder. */

@@ -1,13 +1,13 @@
 package dev.perigee.lua.nodes;
 
-import dev.perigee.lua.runtime.CapturedVariable;
 import dev.perigee.gc.stack.Frame;
 import dev.perigee.jit.guest.HeapConstant;
 import dev.perigee.lua.bytecode.Instruction;
-import dev.perigee.lua.runtime.LuaFunction;
-import org.jspecify.annotations.Nullable;
 import dev.perigee.lua.bytecode.Opcode;
+import dev.perigee.lua.runtime.CapturedVariable;
+import dev.perigee.lua.runtime.LuaFunction;
 import dev.perigee.lua.runtime.ScriptFunction;
+import org.jspecify.annotations.Nullable;
 
 /** {@code object[key]}, where the object is in a register or an upvalue, and method lookup. */
 final class GetIndexNode extends ResultNode implements Destination {

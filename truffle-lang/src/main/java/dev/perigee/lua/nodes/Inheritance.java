@@ -1,16 +1,16 @@
 package dev.perigee.lua.nodes;
 
-import dev.perigee.lua.heap.Fields;
+import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
+import dev.perigee.gc.memory.Word;
 import dev.perigee.jit.guest.Helper;
-import dev.perigee.lua.heap.LuaError;
-import dev.perigee.lua.heap.Metamethod;
 import dev.perigee.jit.guest.Pure;
 import dev.perigee.jit.guest.ReturnsWord;
+import dev.perigee.lua.heap.Fields;
+import dev.perigee.lua.heap.LuaError;
+import dev.perigee.lua.heap.Metamethod;
 import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.heap.Tables;
-import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
 import dev.perigee.lua.heap.Values;
-import dev.perigee.gc.memory.Word;
 
 /** Follows chains of {@code __index} or {@code __newindex} that are too long for a step each. */
 final class Inheritance {

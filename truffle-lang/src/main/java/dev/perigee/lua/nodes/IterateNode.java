@@ -1,15 +1,15 @@
 package dev.perigee.lua.nodes;
 
-import dev.perigee.lua.heap.ArrayPart;
-import dev.perigee.lua.runtime.Builtin;
-import dev.perigee.lua.heap.Closures;
 import com.oracle.truffle.api.nodes.ExplodeLoop;
+import dev.perigee.gc.memory.Word;
 import dev.perigee.gc.stack.Frame;
-import dev.perigee.lua.runtime.ScriptFunction;
+import dev.perigee.lua.heap.ArrayPart;
+import dev.perigee.lua.heap.Closures;
 import dev.perigee.lua.heap.Traversal;
 import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.lua.heap.Values;
-import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.runtime.Builtin;
+import dev.perigee.lua.runtime.ScriptFunction;
 
 /**
  * The head of a generic loop. Over {@code next} it makes no call, and keeps a position in the table
@@ -47,7 +47,9 @@ final class IterateNode extends BranchNode {
     long callee = Frame.get(frame, iterator);
     long table = Frame.get(frame, iterator + 1);
     long control = Frame.get(frame, iterator + 2);
-    if (Word.isReference(callee) && Closures.function(callee) == nextFunction && Values.isTable(table)) {
+    if (Word.isReference(callee)
+        && Closures.function(callee) == nextFunction
+        && Values.isTable(table)) {
       long position = control == Word.NIL ? Traversal.START : control - FIRST_POSITION >>> 3;
       if (control == Word.NIL || Word.isToken(control) && control >= FIRST_POSITION) {
         enter(TRAVERSAL);

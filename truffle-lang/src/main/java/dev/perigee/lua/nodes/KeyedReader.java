@@ -1,11 +1,11 @@
 package dev.perigee.lua.nodes;
 
-import dev.perigee.lua.heap.ArrayPart;
 import com.oracle.truffle.api.CompilerDirectives;
+import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.heap.ArrayPart;
 import dev.perigee.lua.heap.Fields;
 import dev.perigee.lua.heap.Tables;
 import dev.perigee.lua.heap.Values;
-import dev.perigee.gc.memory.Word;
 
 /** Reads any key, by the kinds of key and of array that it has seen. */
 public final class KeyedReader extends Reader {

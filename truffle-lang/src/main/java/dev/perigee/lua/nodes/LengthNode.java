@@ -3,12 +3,12 @@ package dev.perigee.lua.nodes;
 import com.oracle.truffle.api.dsl.Cached;
 import com.oracle.truffle.api.dsl.GenerateInline;
 import com.oracle.truffle.api.dsl.ImportStatic;
-import dev.perigee.lua.heap.Metamethod;
-import dev.perigee.lua.runtime.ScriptFunction;
 import com.oracle.truffle.api.dsl.Specialization;
+import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.heap.Metamethod;
 import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.heap.Values;
-import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.runtime.ScriptFunction;
 
 /** {@code #}. */
 @GenerateInline(false)
@@ -36,7 +36,7 @@ abstract class LengthNode extends OperatorNode {
       long frame,
       long value,
       @Cached.Exclusive @Cached("createCall()") MetamethodCall call,
-      @Cached(value = "new()", neverDefault = true) Border border) {
+      @Cached("new()") Border border) {
     long handler = call.find(vm, value);
     return handler == Word.NIL
         ? deliver(frame, Word.ofInteger(vm, border.of(vm, value)))
@@ -45,7 +45,10 @@ abstract class LengthNode extends OperatorNode {
 
   @Specialization(guards = {"!isString(value)", "!isTable(value)"})
   final int other(
-      long vm, long frame, long value, @Cached.Exclusive @Cached("createCall()") MetamethodCall call) {
+      long vm,
+      long frame,
+      long value,
+      @Cached.Exclusive @Cached("createCall()") MetamethodCall call) {
     return callMetamethod(vm, frame, value, value, call);
   }
 }

@@ -1,8 +1,8 @@
 package dev.perigee.lua.nodes;
 
+import dev.perigee.gc.memory.Word;
 import dev.perigee.gc.stack.Frame;
 import dev.perigee.lua.runtime.ScriptFunction;
-import dev.perigee.gc.memory.Word;
 
 /** Jumps and truth tests. */
 final class LogicNodes {

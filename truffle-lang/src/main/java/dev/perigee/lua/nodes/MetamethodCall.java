@@ -1,9 +1,9 @@
 package dev.perigee.lua.nodes;
 
-import dev.perigee.lua.heap.Metamethod;
-import dev.perigee.jit.guest.ProfiledNode;
-import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.gc.memory.Word;
+import dev.perigee.jit.guest.ProfiledNode;
+import dev.perigee.lua.heap.Metamethod;
+import dev.perigee.lua.heap.ValueLists;
 
 /** Calls the metamethod of an operator. */
 final class MetamethodCall extends ProfiledNode {

@@ -1,13 +1,13 @@
 package dev.perigee.lua.nodes;
 
+import dev.perigee.gc.memory.Word;
 import dev.perigee.jit.guest.HeapConstant;
-import dev.perigee.lua.runtime.LuaContext;
-import dev.perigee.lua.runtime.LuaFunction;
+import dev.perigee.jit.guest.ProfiledNode;
 import dev.perigee.lua.heap.LuaType;
 import dev.perigee.lua.heap.Metamethod;
-import dev.perigee.jit.guest.ProfiledNode;
 import dev.perigee.lua.heap.Values;
-import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.runtime.LuaContext;
+import dev.perigee.lua.runtime.LuaFunction;
 
 /** Finds one metamethod of the values that one place sees. */
 public final class MetamethodLookup extends ProfiledNode {

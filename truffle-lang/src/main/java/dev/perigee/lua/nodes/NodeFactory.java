@@ -1,15 +1,15 @@
 package dev.perigee.lua.nodes;
 
+import dev.perigee.jit.guest.InstructionNode;
+import dev.perigee.lua.bytecode.Instruction;
+import dev.perigee.lua.bytecode.Opcode;
+import dev.perigee.lua.heap.Metamethod;
 import dev.perigee.lua.runtime.Builtin;
 import dev.perigee.lua.runtime.CapturedVariable;
-import dev.perigee.lua.bytecode.Instruction;
-import dev.perigee.jit.guest.InstructionNode;
-import java.util.List;
 import dev.perigee.lua.runtime.LuaFunction;
-import dev.perigee.lua.heap.Metamethod;
-import org.jspecify.annotations.Nullable;
-import dev.perigee.lua.bytecode.Opcode;
 import dev.perigee.lua.runtime.ScriptFunction;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Builds a function's nodes from its bytecode. */
 public final class NodeFactory implements ScriptFunction.NodeBuilder {

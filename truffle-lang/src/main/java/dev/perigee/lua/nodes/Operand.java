@@ -1,12 +1,12 @@
 package dev.perigee.lua.nodes;
 
-import dev.perigee.lua.bytecode.Constant;
+import dev.perigee.gc.memory.Word;
 import dev.perigee.gc.stack.Frame;
 import dev.perigee.jit.guest.HeapConstant;
+import dev.perigee.lua.bytecode.Constant;
 import dev.perigee.lua.heap.Kind;
-import org.jspecify.annotations.Nullable;
 import dev.perigee.lua.runtime.ScriptFunction;
-import dev.perigee.gc.memory.Word;
+import org.jspecify.annotations.Nullable;
 
 /** A register or a literal. */
 final class Operand {

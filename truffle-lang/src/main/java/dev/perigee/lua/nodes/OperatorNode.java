@@ -1,10 +1,10 @@
 package dev.perigee.lua.nodes;
 
 import com.oracle.truffle.api.CompilerDirectives;
-import dev.perigee.lua.heap.Metamethod;
 import com.oracle.truffle.api.dsl.NeverDefault;
-import dev.perigee.lua.runtime.ScriptFunction;
 import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.heap.Metamethod;
+import dev.perigee.lua.runtime.ScriptFunction;
 
 /** An operator with one or two operands; a unary one passes its operand twice, as Lua does. */
 abstract class OperatorNode extends ResultNode {

@@ -1,9 +1,9 @@
 package dev.perigee.lua.nodes;
 
-import dev.perigee.lua.number.Arithmetic;
 import com.oracle.truffle.api.CompilerDirectives;
 import dev.perigee.lua.heap.LuaError;
 import dev.perigee.lua.heap.Metamethod;
+import dev.perigee.lua.number.Arithmetic;
 
 /** What each operator does to numbers. */
 public final class Operators {

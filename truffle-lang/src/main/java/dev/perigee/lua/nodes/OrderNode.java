@@ -1,23 +1,22 @@
 package dev.perigee.lua.nodes;
 
-import dev.perigee.lua.number.Arithmetic;
-import com.oracle.truffle.api.dsl.Cached;
 import com.oracle.truffle.api.CompilerDirectives;
-import dev.perigee.jit.guest.Control;
-import dev.perigee.gc.stack.Frame;
+import com.oracle.truffle.api.dsl.Cached;
 import com.oracle.truffle.api.dsl.GenerateInline;
 import com.oracle.truffle.api.dsl.ImportStatic;
-import dev.perigee.lua.runtime.LuaFunction;
-import dev.perigee.lua.heap.Metamethod;
 import com.oracle.truffle.api.dsl.NeverDefault;
-import org.jspecify.annotations.Nullable;
-import dev.perigee.lua.bytecode.Opcode;
-import dev.perigee.lua.runtime.ScriptFunction;
 import com.oracle.truffle.api.dsl.Specialization;
+import dev.perigee.gc.memory.Word;
+import dev.perigee.gc.stack.Frame;
+import dev.perigee.jit.guest.Control;
+import dev.perigee.lua.bytecode.Opcode;
+import dev.perigee.lua.heap.Metamethod;
 import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.lua.heap.Values;
-import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.number.Arithmetic;
+import dev.perigee.lua.runtime.ScriptFunction;
+import org.jspecify.annotations.Nullable;
 
 /** {@code <} and {@code <=}. As in Lua 5.3, {@code a <= b} falls back on {@code not (b < a)}. */
 @GenerateInline(false)
@@ -76,7 +75,8 @@ abstract class OrderNode extends ComparisonNode {
   }
 
   @Specialization(guards = "needsMetamethod(a, b)")
-  final int others(long vm, long frame, long a, long b, @Cached("createCall()") MetamethodCall call) {
+  final int others(
+      long vm, long frame, long a, long b, @Cached("createCall()") MetamethodCall call) {
     Frame.set(frame, ScriptFunction.SCRATCH_REGISTER, Word.FALSE);
     long handler = call.find(vm, a, b);
     if (handler != Word.NIL) {

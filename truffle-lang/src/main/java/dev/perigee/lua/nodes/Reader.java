@@ -1,12 +1,12 @@
 package dev.perigee.lua.nodes;
 
 import com.oracle.truffle.api.CompilerDirectives;
-import dev.perigee.lua.heap.Metamethod;
-import org.jspecify.annotations.Nullable;
+import dev.perigee.gc.memory.Word;
 import dev.perigee.jit.guest.ProfiledNode;
+import dev.perigee.lua.heap.Metamethod;
 import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.lua.heap.Values;
-import dev.perigee.gc.memory.Word;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One step of {@code object[key]}: a raw read and, failing that, the {@code __index} metamethod,

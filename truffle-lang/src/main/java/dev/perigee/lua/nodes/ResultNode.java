@@ -1,8 +1,8 @@
 package dev.perigee.lua.nodes;
 
 import dev.perigee.gc.stack.Frame;
-import dev.perigee.lua.runtime.ScriptFunction;
 import dev.perigee.lua.heap.ValueLists;
+import dev.perigee.lua.runtime.ScriptFunction;
 
 /** An instruction that ends by setting one register, perhaps to a metamethod's first result. */
 abstract class ResultNode extends ScriptNode {

@@ -1,7 +1,7 @@
 package dev.perigee.lua.nodes;
 
-import dev.perigee.lua.bytecode.Instruction;
 import dev.perigee.jit.guest.InstructionNode;
+import dev.perigee.lua.bytecode.Instruction;
 import dev.perigee.lua.runtime.ScriptFunction;
 
 /** An instruction of a function written in Lua. */

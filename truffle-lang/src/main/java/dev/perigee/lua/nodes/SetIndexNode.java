@@ -3,9 +3,9 @@ package dev.perigee.lua.nodes;
 import dev.perigee.gc.stack.Frame;
 import dev.perigee.jit.guest.HeapConstant;
 import dev.perigee.lua.bytecode.Instruction;
-import org.jspecify.annotations.Nullable;
 import dev.perigee.lua.bytecode.Opcode;
 import dev.perigee.lua.runtime.ScriptFunction;
+import org.jspecify.annotations.Nullable;
 
 /** {@code object[key] = value}, where the object is in a register or an upvalue. */
 final class SetIndexNode extends ScriptNode {

@@ -1,7 +1,7 @@
 package dev.perigee.lua.nodes;
 
-import com.oracle.truffle.api.CompilerDirectives.CompilationFinal;
 import com.oracle.truffle.api.CompilerDirectives;
+import com.oracle.truffle.api.CompilerDirectives.CompilationFinal;
 import dev.perigee.jit.guest.Control;
 import dev.perigee.jit.guest.Transfer;
 

@@ -1,11 +1,11 @@
 package dev.perigee.lua.nodes;
 
-import dev.perigee.lua.runtime.CapturedVariable;
-import dev.perigee.lua.heap.Cells;
-import dev.perigee.lua.heap.Closures;
 import com.oracle.truffle.api.CompilerDirectives;
 import dev.perigee.gc.stack.Frame;
 import dev.perigee.jit.guest.GuestFunction;
+import dev.perigee.lua.heap.Cells;
+import dev.perigee.lua.heap.Closures;
+import dev.perigee.lua.runtime.CapturedVariable;
 import dev.perigee.lua.runtime.Known;
 import dev.perigee.lua.runtime.ScriptFunction;
 

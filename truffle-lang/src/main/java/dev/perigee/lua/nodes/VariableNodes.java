@@ -1,17 +1,17 @@
 package dev.perigee.lua.nodes;
 
-import dev.perigee.lua.runtime.CapturedVariable;
+import com.oracle.truffle.api.CompilerDirectives;
+import com.oracle.truffle.api.CompilerDirectives.CompilationFinal;
+import com.oracle.truffle.api.nodes.ExplodeLoop;
+import dev.perigee.gc.memory.Word;
+import dev.perigee.gc.stack.Frame;
+import dev.perigee.lua.bytecode.Prototype;
 import dev.perigee.lua.heap.Cells;
 import dev.perigee.lua.heap.Closures;
-import com.oracle.truffle.api.CompilerDirectives.CompilationFinal;
-import com.oracle.truffle.api.CompilerDirectives;
-import com.oracle.truffle.api.nodes.ExplodeLoop;
-import dev.perigee.gc.stack.Frame;
+import dev.perigee.lua.runtime.CapturedVariable;
+import dev.perigee.lua.runtime.ScriptFunction;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.perigee.lua.bytecode.Prototype;
-import dev.perigee.lua.runtime.ScriptFunction;
-import dev.perigee.gc.memory.Word;
 
 /** Instructions that move values between registers, literals and cells. */
 final class VariableNodes {

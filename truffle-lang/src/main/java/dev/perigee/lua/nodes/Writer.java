@@ -1,14 +1,14 @@
 package dev.perigee.lua.nodes;
 
 import com.oracle.truffle.api.CompilerDirectives;
+import dev.perigee.gc.memory.Word;
 import dev.perigee.jit.guest.Control;
-import dev.perigee.lua.heap.Metamethod;
-import org.jspecify.annotations.Nullable;
 import dev.perigee.jit.guest.ProfiledNode;
+import dev.perigee.lua.heap.Metamethod;
 import dev.perigee.lua.heap.Tables;
 import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.lua.heap.Values;
-import dev.perigee.gc.memory.Word;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One step of {@code object[key] = value}: a raw store unless the key is absent and there is a

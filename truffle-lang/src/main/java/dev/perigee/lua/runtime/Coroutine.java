@@ -1,16 +1,17 @@
 package dev.perigee.lua.runtime;
 
-import java.util.Locale;
-
 import dev.perigee.gc.heap.Peer;
 import dev.perigee.gc.memory.Word;
 import dev.perigee.gc.stack.Frame;
 import dev.perigee.jit.tier.CallStack;
 import dev.perigee.lua.heap.Userdata;
+import java.util.Locale;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A Lua thread: a guest stack, whose bottom frame runs the body and catches what closing raises. */
+/**
+ * A Lua thread: a guest stack, whose bottom frame runs the body and catches what closing raises.
+ */
 public final class Coroutine implements Peer {
   /** The bottom frame's register that holds the body until it starts. */
   public static final int BODY_REGISTER = Protection.ERROR;

@@ -243,7 +243,8 @@ public final class Interpreter {
 
   /** Takes back what an overflow allowed its handler, once the stack has unwound. */
   void afterUnwinding() {
-    if (stackAllowance > MAX_STACK_BYTES && coroutines.running().stack().depth() < MAX_STACK_BYTES) {
+    if (stackAllowance > MAX_STACK_BYTES
+        && coroutines.running().stack().depth() < MAX_STACK_BYTES) {
       stackAllowance = MAX_STACK_BYTES;
       coroutines.running().stack().shrink();
     }
@@ -273,7 +274,9 @@ public final class Interpreter {
     // On-stack replacement: the code takes the live registers as arguments, and then the frame.
     BitSet live = function.liveBefore(pc);
     int count = 0;
-    for (int register = live.nextSetBit(0); register >= 0; register = live.nextSetBit(register + 1)) {
+    for (int register = live.nextSetBit(0);
+        register >= 0;
+        register = live.nextSetBit(register + 1)) {
       Transfer.set(vm, count++, Frame.get(stack.frame(), register));
     }
     return compiled(jit.backend().call(vm, stack.frame(), code.machine().entry()));

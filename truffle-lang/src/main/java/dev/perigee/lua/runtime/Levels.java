@@ -45,7 +45,9 @@ public final class Levels {
   /** "file:line: " for a level of the running coroutine, or nothing if it has no known line. */
   public static String where(LuaContext context, long level) {
     FrameCursor cursor = at(context.coroutines().running(), level);
-    return cursor != null && cursor.function() instanceof ScriptFunction f && f.line(cursor.pc()) > 0
+    return cursor != null
+            && cursor.function() instanceof ScriptFunction f
+            && f.line(cursor.pc()) > 0
         ? f.where(cursor.pc())
         : "";
   }

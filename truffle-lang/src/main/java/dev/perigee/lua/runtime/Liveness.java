@@ -1,9 +1,8 @@
 package dev.perigee.lua.runtime;
 
-import dev.perigee.lua.bytecode.Opcode;
-
 import dev.perigee.jit.guest.GuestFunction;
 import dev.perigee.lua.bytecode.ControlFlow;
+import dev.perigee.lua.bytecode.Opcode;
 import dev.perigee.lua.bytecode.Prototype;
 import java.util.BitSet;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -39,7 +38,9 @@ final class Liveness {
     live.set(GuestFunction.CLOSURE_REGISTER);
     live.set(LuaFunction.VARARGS_REGISTER, prototype.vararg() && pc > 0);
     boolean calling = index % 2 == 1;
-    live.set(ScriptFunction.SCRATCH_REGISTER, calling && prototype.code().get(pc).op() == Opcode.LESS_EQUAL);
+    live.set(
+        ScriptFunction.SCRATCH_REGISTER,
+        calling && prototype.code().get(pc).op() == Opcode.LESS_EQUAL);
     known.set(index, live);
     return live;
   }

@@ -1,9 +1,8 @@
 package dev.perigee.lua.runtime;
 
-import dev.perigee.jit.guest.HeapConstant;
-
 import dev.perigee.gc.heap.Heap;
 import dev.perigee.gc.memory.Word;
+import dev.perigee.jit.guest.HeapConstant;
 import dev.perigee.jit.guest.Transfer;
 import dev.perigee.jit.tier.Jit;
 import dev.perigee.lua.bytecode.Prototype;
@@ -183,7 +182,9 @@ public final class LuaContext implements ObjectSpace.Stacks, AutoCloseable {
     coroutines.updateRoots(relocate, full);
   }
 
-  /** Runs every finalizer that remains, as closing a state does. Objects marked meanwhile get none. */
+  /**
+   * Runs every finalizer that remains, as closing a state does. Objects marked meanwhile get none.
+   */
   public void runRemainingFinalizers() {
     heap().setAutomatic(false);
     heap().finalizeAll();

@@ -131,7 +131,9 @@ public final class Safepoints {
     finalizing = true;
     running.setTracer(null);
     try {
-      for (long object = heap.nextToFinalize(); object != Word.NONE; object = heap.nextToFinalize()) {
+      for (long object = heap.nextToFinalize();
+          object != Word.NONE;
+          object = heap.nextToFinalize()) {
         runFinalizer(object);
       }
     } finally {

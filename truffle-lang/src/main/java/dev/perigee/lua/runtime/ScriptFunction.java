@@ -1,13 +1,12 @@
 package dev.perigee.lua.runtime;
 
-import dev.perigee.lua.bytecode.Constant;
 import dev.perigee.jit.guest.HeapConstant;
-import dev.perigee.lua.heap.Strings;
-
 import dev.perigee.jit.guest.InstructionNode;
 import dev.perigee.lua.bytecode.ChunkName;
+import dev.perigee.lua.bytecode.Constant;
 import dev.perigee.lua.bytecode.ControlFlow;
 import dev.perigee.lua.bytecode.Prototype;
+import dev.perigee.lua.heap.Strings;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
