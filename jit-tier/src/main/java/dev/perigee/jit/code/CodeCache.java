@@ -1,0 +1,141 @@
+package dev.perigee.jit.code;
+
+import dev.perigee.gc.memory.Memory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The memory that machine code runs from: one anonymous file, mapped once to execute and once to
+ * write, so that no page is both and none is ever re-protected. It is never unmapped.
+ */
+public final class CodeCache {
+  /** Every piece starts on a cache line, and each line has one owner. */
+  public static final int ALIGNMENT = 64;
+
+  private static final int LINES_PER_TABLE = 1024;
+  private static final int PROT_READ = 1;
+  private static final int PROT_WRITE = 2;
+  private static final int PROT_EXEC = 4;
+  private static final int MAP_SHARED = 1;
+  private static final int MFD_CLOEXEC = 1;
+
+  private final int capacity;
+  private final long executable;
+  private final long writable;
+
+  /** Lengths by offset; no two of the ranges touch. */
+  private final TreeMap<Integer, Integer> free = new TreeMap<>();
+
+  /** Read without the lock: whoever has an address in a piece got it after its registration. */
+  private final @Nullable InstalledCode[] @Nullable [] owners;
+
+  /**
+   * Reserves a multiple of the page size, under 2 GiB so that all calls are near.
+   *
+   * @throws UnsupportedOperationException if the system refuses executable memory
+   */
+  public CodeCache(int capacity) {
+    this.capacity = capacity;
+    int file = createFile();
+    try {
+      check((int) NativeCalls.call(NativeCalls.lookUp("ftruncate"), file, capacity, 0), "size");
+      executable = map(file, PROT_READ | PROT_EXEC);
+      writable = map(file, PROT_READ | PROT_WRITE);
+    } finally {
+      NativeCalls.call(NativeCalls.lookUp("close"), file, 0, 0);
+    }
+    free.put(0, capacity);
+    owners = new InstalledCode[Math.ceilDiv(capacity, ALIGNMENT * LINES_PER_TABLE)][];
+  }
+
+  /** The executable address of the lowest free range that is large enough. */
+  public synchronized long allocate(int bytes) {
+    int length = rounded(bytes);
+    for (Map.Entry<Integer, Integer> range : free.entrySet()) {
+      int start = range.getKey();
+      int rest = range.getValue() - length;
+      if (rest >= 0) {
+        free.remove(start);
+        if (rest > 0) {
+          free.put(start + length, rest);
+        }
+        return executable + start;
+      }
+    }
+    throw new CodeCacheFullException(bytes, capacity);
+  }
+
+  public void write(long address, byte[] bytes) {
+    Memory.write(address - executable + writable, bytes, 0, bytes.length);
+  }
+
+  /** The code that holds an address. */
+  public InstalledCode codeAt(long address) {
+    long offset = address - executable;
+    if (offset >= 0 && offset < capacity) {
+      int line = (int) offset / ALIGNMENT;
+      @Nullable InstalledCode[] table = owners[line / LINES_PER_TABLE];
+      InstalledCode code = table == null ? null : table[line % LINES_PER_TABLE];
+      if (code != null) {
+        return code;
+      }
+    }
+    throw new IllegalArgumentException("no compiled code at 0x" + Long.toHexString(address));
+  }
+
+  synchronized void setOwner(long address, int bytes, @Nullable InstalledCode code) {
+    int first = (int) (address - executable) / ALIGNMENT;
+    for (int line = first; line < first + rounded(bytes) / ALIGNMENT; line++) {
+      @Nullable InstalledCode[] table = owners[line / LINES_PER_TABLE];
+      if (table == null) {
+        table = new InstalledCode[LINES_PER_TABLE];
+        owners[line / LINES_PER_TABLE] = table;
+      }
+      table[line % LINES_PER_TABLE] = code;
+    }
+  }
+
+  synchronized void release(long address, int bytes) {
+    setOwner(address, bytes, null);
+    int start = (int) (address - executable);
+    int end = start + rounded(bytes);
+    Integer after = free.remove(end);
+    if (after != null) {
+      end += after;
+    }
+    Map.Entry<Integer, Integer> before = free.lowerEntry(start);
+    if (before != null && before.getKey() + before.getValue() == start) {
+      start = before.getKey();
+    }
+    free.put(start, end - start);
+  }
+
+  private static int rounded(int bytes) {
+    return bytes + ALIGNMENT - 1 & -ALIGNMENT;
+  }
+
+  private static int createFile() {
+    try (Arena arena = Arena.ofConfined()) {
+      long name = arena.allocateFrom("perigee-code").address();
+      int file = (int) NativeCalls.call(NativeCalls.lookUp("memfd_create"), name, MFD_CLOEXEC, 0);
+      check(file, "create");
+      return file;
+    }
+  }
+
+  private long map(int file, int protection) {
+    MemorySegment mmap = NativeCalls.lookUp("mmap");
+    long address = NativeCalls.call(mmap, 0, capacity, protection, MAP_SHARED, file, 0);
+    check(address, "map");
+    return address;
+  }
+
+  private static void check(long result, String step) {
+    if (result == -1) {
+      throw new UnsupportedOperationException("cannot " + step + " the memory for machine code");
+    }
+  }
+}

@@ -1,0 +1,113 @@
+package dev.perigee.jit.code;
+
+import dev.perigee.gc.stack.SafepointMap;
+import dev.perigee.jit.ir.Reason;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A site. Each value has one frame slot for its whole life, so all that a site adds to its shared
+ * state is which values are in registers instead.
+ */
+public final class Place implements Site {
+  private final int offset;
+  private final @Nullable FrameState state;
+  private final int[] inRegisters;
+  private final @Nullable SafepointMap map;
+  private final @Nullable Reason reason;
+  private @Nullable InstalledCode code;
+
+  /**
+   * Describes the place where code goes on, {@code offset} bytes after its entry.
+   *
+   * @param inRegisters results of {@link #inRegister}
+   */
+  public Place(
+      int offset,
+      @Nullable FrameState state,
+      int[] inRegisters,
+      @Nullable SafepointMap map,
+      @Nullable Reason reason) {
+    this.offset = offset;
+    this.state = state;
+    this.inRegisters = inRegisters;
+    this.map = map;
+    this.reason = reason;
+  }
+
+  /** Says in one number that a value is in a register. */
+  public static int inRegister(int value, int register) {
+    return value * ExitArea.MAX_REGISTERS + register;
+  }
+
+  public int offset() {
+    return offset;
+  }
+
+  /** The address at which the code goes on. */
+  public long address() {
+    return code().entry() + offset;
+  }
+
+  @Override
+  public InstalledCode code() {
+    return Objects.requireNonNull(code);
+  }
+
+  @Override
+  public SafepointMap map() {
+    return Objects.requireNonNull(map, "not a safepoint");
+  }
+
+  @Override
+  public Reason reason() {
+    return Objects.requireNonNull(reason, "not a deoptimization");
+  }
+
+  @Override
+  public List<Object> positions() {
+    Object[] positions = new Object[state == null ? 0 : state.depth()];
+    int index = positions.length;
+    for (FrameState frame = state; frame != null; frame = frame.outer()) {
+      positions[--index] = frame.position();
+    }
+    return Arrays.asList(positions);
+  }
+
+  @Override
+  public long[][] recover(long vm, long frame) {
+    return state == null ? new long[0][] : new Recovery(this, vm, frame).frames(state);
+  }
+
+  /** For listings. */
+  @Override
+  public String toString() {
+    StringBuilder text = new StringBuilder(positions().toString());
+    if (reason != null) {
+      text.append(' ').append(reason.text());
+    }
+    if (map != null) {
+      text.append(" values ").append(Arrays.toString(map.values()));
+      if (map.derived().length > 0) {
+        text.append(" derived ").append(Arrays.toString(map.derived()));
+      }
+    }
+    return text.toString();
+  }
+
+  void attach(InstalledCode owner) {
+    code = owner;
+  }
+
+  /** Negative if the value is in its frame slot. */
+  int registerOf(int value) {
+    for (int entry : inRegisters) {
+      if (entry / ExitArea.MAX_REGISTERS == value) {
+        return entry % ExitArea.MAX_REGISTERS;
+      }
+    }
+    return -1;
+  }
+}

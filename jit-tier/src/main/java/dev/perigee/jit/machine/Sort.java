@@ -1,0 +1,9 @@
+package dev.perigee.jit.machine;
+
+/** What a machine tree gives. */
+public enum Sort {
+  STATEMENT,
+  INTEGER,
+  FLOAT,
+  CONDITION
+}

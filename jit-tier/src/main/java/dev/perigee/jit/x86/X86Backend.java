@@ -1,0 +1,170 @@
+package dev.perigee.jit.x86;
+
+import dev.perigee.gc.memory.Vm;
+import dev.perigee.jit.code.Backend;
+import dev.perigee.jit.code.CodeCache;
+import dev.perigee.jit.code.Exit;
+import dev.perigee.jit.code.ExitArea;
+import dev.perigee.jit.code.InstalledCode;
+import dev.perigee.jit.code.MachineCode;
+import dev.perigee.jit.code.NativeCalls;
+import dev.perigee.jit.code.Place;
+import dev.perigee.jit.code.Site;
+import dev.perigee.jit.ir.Graph;
+import dev.perigee.jit.machine.MachineFunction;
+import dev.perigee.jit.machine.Simplifier;
+import dev.perigee.jit.regalloc.RegisterAllocator;
+import dev.perigee.jit.regalloc.RegisterFile;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The back end for x86-64 Linux. */
+public final class X86Backend implements Backend {
+  private static final int CACHE_BYTES = 1 << 30;
+  private static final Exit[] EXITS = Exit.values();
+
+  /** Initialized by the first thread that asks. */
+  private static final class Host {
+    static final @Nullable Backend INSTANCE = create();
+  }
+
+  private final CodeCache cache;
+  private final Features features;
+  private final Stubs stubs;
+  private final MemorySegment callFromJava;
+  private final MemorySegment returnFromJava;
+  private final MemorySegment resumeFromJava;
+  private final MemorySegment resumeAfterRoutine;
+
+  X86Backend(CodeCache cache, Features features) {
+    this.cache = cache;
+    this.features = features;
+    stubs = new Stubs(cache, features);
+    callFromJava = function(Stubs.Name.CALL_FROM_JAVA);
+    returnFromJava = function(Stubs.Name.RETURN_FROM_JAVA);
+    resumeFromJava = function(Stubs.Name.RESUME_FROM_JAVA);
+    resumeAfterRoutine = function(Stubs.Name.RESUME_AFTER_ROUTINE);
+  }
+
+  /**
+   * The one instance of the process. It is null unless the host is x86-64 Linux with SSE4.1 and
+   * allows executable memory. The first call is slow: it links the downcall and loads the encoder.
+   */
+  public static @Nullable Backend forHost() {
+    return Host.INSTANCE;
+  }
+
+  @Override
+  public MachineCode compile(Graph graph, @Nullable StringBuilder listing) {
+    MachineFunction function = new MachineFunction(graph);
+    new Simplifier(function).run();
+    new Patterns(function).run();
+    Selector selector = new Selector(function, features, cache);
+    selector.run();
+    RegisterFile registers = graph.helper() == null ? Registers.FOR_GUESTS : Registers.FOR_HELPERS;
+    FrameLayout frame = new FrameLayout(function, RegisterAllocator.allocate(function, registers));
+    Emitter emitter = new Emitter(function, frame, stubs);
+    emitter.run();
+
+    int size = emitter.assembler.buffer.layOut();
+    List<Place> places = emitter.exits.places();
+    long entry = cache.allocate(size);
+    byte[] image = emitter.assembler.buffer.link(entry);
+    cache.write(entry, image);
+    if (listing != null) {
+      listing.append("code of ").append(graph.name()).append(" at 0x");
+      listing.append(Long.toHexString(entry)).append(", ").append(size).append(" bytes, frame ");
+      listing.append(frame.size()).append('\n');
+      Listing.write(listing, image, emitter, places);
+    }
+    return new InstalledCode(
+        cache,
+        entry,
+        size,
+        frame.size(),
+        frame.homes(),
+        selector.effects(emitter.written()),
+        emitter.exits.javaCalls(),
+        places);
+  }
+
+  @Override
+  public long interpretStub() {
+    return stubs.address(Stubs.Name.INTERPRET);
+  }
+
+  @Override
+  public long returnStub() {
+    return stubs.address(Stubs.Name.RETURN);
+  }
+
+  @Override
+  public long deoptimizeOnReturnStub() {
+    return stubs.address(Stubs.Name.DEOPTIMIZE_ON_RETURN);
+  }
+
+  @Override
+  public Exit call(long vm, long frame, long entry) {
+    return enter(callFromJava, vm, frame, entry);
+  }
+
+  @Override
+  public Exit returnFrom(long vm, long frame) {
+    return enter(returnFromJava, vm, frame, 0);
+  }
+
+  @Override
+  public Exit resumeAfterPoll(long vm, long frame, Site site) {
+    return enter(resumeFromJava, vm, frame, ((Place) site).address());
+  }
+
+  @Override
+  public Exit runJavaRoutine(long vm) {
+    long resume = Vm.get(vm, ExitArea.RESUME);
+    cache.codeAt(resume).javaCall((int) Vm.get(vm, ExitArea.JAVA_CALL)).run(vm);
+    return enter(resumeAfterRoutine, vm, exitFrame(vm), resume);
+  }
+
+  @Override
+  public long exitFrame(long vm) {
+    return Vm.get(vm, ExitArea.FRAME);
+  }
+
+  @Override
+  public Site exitSite(long vm) {
+    return siteAt(ExitArea.guestAddress(vm));
+  }
+
+  @Override
+  public Site siteAt(long returnAddress) {
+    return cache.codeAt(returnAddress - 1).siteAt(returnAddress);
+  }
+
+  private static Exit enter(MemorySegment stub, long vm, long frame, long address) {
+    int exit = (int) NativeCalls.call(stub, vm, frame, address);
+    if (exit == Stubs.HELPERS_TOO_DEEP) {
+      throw new StackOverflowError("helpers are nested too deeply to call Java");
+    }
+    return EXITS[exit];
+  }
+
+  private MemorySegment function(Stubs.Name name) {
+    return MemorySegment.ofAddress(stubs.address(name));
+  }
+
+  private static @Nullable Backend create() {
+    if (!"Linux".equals(System.getProperty("os.name"))
+        || !"amd64".equals(System.getProperty("os.arch"))) {
+      return null;
+    }
+    CodeCache cache;
+    try {
+      cache = new CodeCache(CACHE_BYTES);
+    } catch (UnsupportedOperationException refused) {
+      return null;
+    }
+    Features features = Features.ofHost(cache);
+    return features == null ? null : new X86Backend(cache, features);
+  }
+}
