@@ -5,6 +5,7 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
+import java.util.Optional;
 
 /**
  * Calls native functions of up to six words. All of them go through one signature, because linking
@@ -31,7 +32,11 @@ public final class NativeCalls {
 
   /** A function of the C library. */
   static MemorySegment lookUp(String name) {
-    return Linker.nativeLinker().defaultLookup().findOrThrow(name);
+    Optional<MemorySegment> function = Linker.nativeLinker().defaultLookup().find(name);
+    if (function.isEmpty()) {
+      throw new UnsupportedOperationException("the C library has no " + name);
+    }
+    return function.get();
   }
 
   @SuppressWarnings("restricted")

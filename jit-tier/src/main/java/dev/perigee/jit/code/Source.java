@@ -4,6 +4,7 @@ import dev.perigee.jit.ir.VirtualLayout;
 
 /** How to get one value of an interpreter frame. It is the same at every site that uses it. */
 public sealed interface Source {
+  /** An integer, a float or a word that is no reference. */
   record Constant(long bits) implements Source {}
 
   /** The object in the slot at this offset from the context block. */
@@ -12,8 +13,10 @@ public sealed interface Source {
   /** A value of the compiled code: in a register if the site says so, else in its frame slot. */
   record Value(int number) implements Source {}
 
+  /** The word for an integer; a wide one is allocated on recovery. */
   record BoxedInteger(Source integer) implements Source {}
 
+  /** The word for a float. */
   record BoxedFloat(Source bits) implements Source {}
 
   /** A removed allocation. Fields may lead back to it, so it is compared by identity. */

@@ -56,10 +56,13 @@ public final class Simplifier extends Rewriter {
     if (tree.is(Operator.NOT)) {
       return not(tree.left());
     }
-    if (tree.is(Operator.EQUAL)
-        && constantRight(tree).left().is(Operator.TRUTH)
-        && tree.right().isConstant(0)) {
-      return not(tree.left().left());
+    if (tree.is(Operator.EQUAL) && constantRight(tree).right().isConstant(0)) {
+      Tree tested = tree.left();
+      if (tested.is(Operator.TRUTH)) {
+        return not(tested.left());
+      } else if (tested.is(Operator.SUBTRACT)) {
+        return Tree.condition(Operator.EQUAL, tested.left(), tested.right());
+      }
     }
     return tree;
   }
@@ -68,6 +71,10 @@ public final class Simplifier extends Rewriter {
   protected Tree statement(Tree tree) {
     switch (tree.operator) {
       case STORE -> {
+        if (baseOf(tree).is(Operator.VALUE) && baseOf(tree).immediate() == Values.CONTEXT) {
+          // It may set the allocation top.
+          openSize = null;
+        }
         if (tree.right().isConstant()) {
           tree.setOperand(1, Tree.constant(tree.right().immediate()));
           return mergeStores(tree);

@@ -116,10 +116,7 @@ final class Emitter {
       case RETURN -> leave();
       case JUMP -> jump(layout.target(block, 0));
       case BRANCH -> branch(instruction.condition);
-      case BRANCH_INTEGER -> {
-        sequences.checkInteger(instruction, labelOf(layout.target(block, 1)));
-        jump(layout.target(block, 0));
-      }
+      case BRANCH_INTEGER -> branchOnInteger(instruction);
       default -> sequences.emit(instruction);
     }
   }
@@ -160,14 +157,29 @@ final class Emitter {
   private void branch(Condition condition) {
     MachineBlock yes = layout.target(block, 0);
     MachineBlock no = layout.target(block, 1);
-    boolean noIsLikelier = block.successors.get(1).frequency > block.successors.get(0).frequency;
-    if (yes == next || no != next && noIsLikelier) {
+    if (yes == next || no != next && isSecondLikelier()) {
       assembler.jump(condition.negated(), labelOf(no));
       jump(yes);
     } else {
       assembler.jump(condition, labelOf(yes));
       jump(no);
     }
+  }
+
+  private void branchOnInteger(X86Instruction check) {
+    MachineBlock yes = layout.target(block, 0);
+    MachineBlock no = layout.target(block, 1);
+    if (isSecondLikelier()) {
+      sequences.checkUnlikelyInteger(check, labelOf(yes));
+      jump(no);
+    } else {
+      sequences.checkInteger(check, labelOf(no));
+      jump(yes);
+    }
+  }
+
+  private boolean isSecondLikelier() {
+    return block.successors.get(1).frequency > block.successors.get(0).frequency;
   }
 
   private void enter() {

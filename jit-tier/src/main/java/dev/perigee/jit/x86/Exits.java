@@ -135,6 +135,12 @@ final class Exits {
   }
 
   private static boolean leaveAlike(X86Instruction a, X86Instruction b) {
-    return a.state == b.state && a.stateRegisters == b.stateRegisters && a.payload == b.payload;
+    // The first use of a record's own equals would cost milliseconds.
+    return a.state == b.state
+        && a.stateRegisters == b.stateRegisters
+        && a.payload instanceof Reason first
+        && b.payload instanceof Reason second
+        && first.action() == second.action()
+        && first.text().equals(second.text());
   }
 }

@@ -32,6 +32,7 @@ final class Sequences {
   private final FrameLayout frame;
   private final Stubs stubs;
   private final List<SlowPath> slowPaths = new ArrayList<>();
+  private final List<SlowPath> smallIntegerPaths = new ArrayList<>();
 
   Sequences(Assembler assembler, FrameLayout frame, Stubs stubs) {
     this.assembler = assembler;
@@ -101,14 +102,29 @@ final class Sequences {
     slowPaths.add(path);
     compareWithSmallIntegers(input(instruction));
     assembler.jump(Condition.BELOW, path.start);
-    if (result(instruction) != Location.NOWHERE) {
-      assembler.move(result(instruction), register(input(instruction)));
-      assembler.apply(Arithmetic.ADD, result(instruction), pooled(Word.INTEGER_BIAS));
-    }
+    unboxSmall(instruction);
     assembler.bind(path.back);
   }
 
+  /** The same for a word that is seldom an integer: what is no reference stays in line. */
+  void checkUnlikelyInteger(X86Instruction instruction, Label success) {
+    SlowPath path = new SlowPath(instruction, new Label(), success, new Label());
+    Label small = new Label();
+    slowPaths.add(path);
+    smallIntegerPaths.add(new SlowPath(instruction, small, success, path.failure));
+    compareWithSmallIntegers(input(instruction));
+    assembler.jump(Condition.ABOVE_EQUAL, small);
+    assembler.test(input(instruction), Word.NOT_REFERENCE_MASK);
+    assembler.jump(Condition.EQUAL, path.start);
+    assembler.bind(path.failure);
+  }
+
   void emitSlowPaths() {
+    for (SlowPath path : smallIntegerPaths) {
+      assembler.bind(path.start);
+      unboxSmall(path.instruction);
+      assembler.jump(path.back);
+    }
     for (SlowPath path : slowPaths) {
       assembler.bind(path.start);
       emitSlowPath(path.instruction, path);
@@ -159,6 +175,13 @@ final class Sequences {
     slowPaths.add(path);
     assembler.jump(condition, path.start);
     return path.back;
+  }
+
+  private void unboxSmall(X86Instruction instruction) {
+    if (result(instruction) != Location.NOWHERE) {
+      assembler.move(result(instruction), register(input(instruction)));
+      assembler.apply(Arithmetic.ADD, result(instruction), pooled(Word.INTEGER_BIAS));
+    }
   }
 
   private void compareWithSmallIntegers(int word) {
