@@ -53,7 +53,16 @@ public enum LuaType {
 
   /** The string that {@code type} returns for a value. */
   public static long nameOf(long vm, long value) {
-    return Roots.fixed(vm, Roots.TYPE_NAMES + (long) indexOf(value) * Long.BYTES);
+    return nameAt(vm, indexOf(value));
+  }
+
+  /** The string that {@code type} returns for values of this type. */
+  public long name(long vm) {
+    return nameAt(vm, ordinal());
+  }
+
+  private static long nameAt(long vm, long index) {
+    return Roots.fixed(vm, Roots.TYPE_NAMES + index * Long.BYTES);
   }
 
   /** The name that {@code type} gives. */

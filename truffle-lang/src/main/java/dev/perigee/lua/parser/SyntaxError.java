@@ -4,7 +4,7 @@ package dev.perigee.lua.parser;
 public final class SyntaxError extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  SyntaxError(String message) {
+  public SyntaxError(String message) {
     super(message, null, false, false);
   }
 }

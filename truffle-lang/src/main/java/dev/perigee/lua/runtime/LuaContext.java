@@ -33,7 +33,9 @@ public final class LuaContext implements ObjectSpace.Stacks, AutoCloseable {
   private final Coroutines coroutines;
   private final Safepoints safepoints;
   private final Interpreter interpreter;
+  private final Routines routines = new Routines(this);
   private final int memoryMessage;
+  private boolean allowsBinaryChunks = true;
   private @Nullable Consumer<String> warnings;
 
   /**
@@ -85,6 +87,19 @@ public final class LuaContext implements ObjectSpace.Stacks, AutoCloseable {
     return interpreter;
   }
 
+  public Routines routines() {
+    return routines;
+  }
+
+  public boolean allowsBinaryChunks() {
+    return allowsBinaryChunks;
+  }
+
+  /** Bytecode is not verified, so a context that runs untrusted scripts must not load any. */
+  public void setAllowsBinaryChunks(boolean allowed) {
+    allowsBinaryChunks = allowed;
+  }
+
   ScriptFunction.NodeBuilder nodeBuilder() {
     return language.nodes();
   }
@@ -131,12 +146,19 @@ public final class LuaContext implements ObjectSpace.Stacks, AutoCloseable {
    * @param internal whether it is part of the libraries, so that its functions pass for builtins
    */
   public long load(Prototype prototype, long environment, boolean internal) {
+    return load(
+        prototype,
+        environment,
+        internal ? ScriptFunction.Origin.LIBRARY : ScriptFunction.Origin.PROGRAM);
+  }
+
+  long load(Prototype prototype, long environment, ScriptFunction.Origin origin) {
     CapturedVariable[] variables = new CapturedVariable[prototype.upvalues().size()];
     for (int i = 0; i < variables.length; i++) {
       variables[i] = new CapturedVariable(this, true);
     }
-    ScriptFunction function = new ScriptFunction(this, prototype, internal, variables);
-    long closure = Closures.allocate(vm, function.slot(), variables.length, internal);
+    ScriptFunction function = new ScriptFunction(this, prototype, origin, variables);
+    long closure = Closures.allocate(vm, function.slot(), variables.length, function.isBuiltin());
     for (int i = 0; i < variables.length; i++) {
       Closures.initCell(closure, i, Cells.of(vm, i == 0 ? environment : Word.NIL));
     }

@@ -22,12 +22,21 @@ public final class ScriptFunction extends LuaFunction {
   private static final int BYTES_PER_INSTRUCTION = 32;
 
   private final Prototype prototype;
-  private final boolean internal;
+  private final Origin origin;
   private final CapturedVariable[] upvalues;
   private final CapturedVariable[] captured;
   private final @Nullable ScriptFunction[] children;
   private final @Nullable HeapConstant[] strings;
   private volatile @Nullable Liveness liveness;
+
+  /** Where the code comes from, which decides what Lua sees of it. */
+  enum Origin {
+    PROGRAM,
+    /** It passes for a builtin. */
+    LIBRARY,
+    /** A {@link Routine}, whose frames are hidden too. */
+    ROUTINE
+  }
 
   /** Makes nodes from bytecode. */
   public interface NodeBuilder {
@@ -35,10 +44,10 @@ public final class ScriptFunction extends LuaFunction {
   }
 
   ScriptFunction(
-      LuaContext context, Prototype prototype, boolean internal, CapturedVariable[] upvalues) {
+      LuaContext context, Prototype prototype, Origin origin, CapturedVariable[] upvalues) {
     super(context, newAnchor(context), FIRST_REGISTER + prototype.registerCount(), true);
     this.prototype = prototype;
-    this.internal = internal;
+    this.origin = origin;
     this.upvalues = upvalues;
     children = new ScriptFunction[prototype.children().size()];
     strings = new HeapConstant[prototype.constants().size()];
@@ -84,7 +93,7 @@ public final class ScriptFunction extends LuaFunction {
         Prototype.Upvalue upvalue = code.upvalues().get(i);
         variables[i] = (upvalue.register() >= 0 ? captured : upvalues)[upvalue.index()];
       }
-      child = new ScriptFunction(context(), code, internal, variables);
+      child = new ScriptFunction(context(), code, origin, variables);
       retain(child.anchor());
       children[index] = child;
     }
@@ -93,12 +102,12 @@ public final class ScriptFunction extends LuaFunction {
 
   /** The source line of an instruction, or -1 if that is not known. */
   public int line(int pc) {
-    return internal || prototype.lines().length == 0 ? -1 : prototype.lines()[pc];
+    return isBuiltin() || prototype.lines().length == 0 ? -1 : prototype.lines()[pc];
   }
 
   /** The prefix of an error message raised at an instruction. */
   public String where(int pc) {
-    if (internal) {
+    if (isBuiltin()) {
       return "";
     }
     return ChunkName.shorten(prototype.source()) + ":" + (line(pc) < 0 ? "?" : line(pc)) + ": ";
@@ -106,12 +115,12 @@ public final class ScriptFunction extends LuaFunction {
 
   @Override
   public boolean isBuiltin() {
-    return internal;
+    return origin != Origin.PROGRAM;
   }
 
   @Override
   public boolean isHidden() {
-    return false;
+    return origin == Origin.ROUTINE;
   }
 
   @Override

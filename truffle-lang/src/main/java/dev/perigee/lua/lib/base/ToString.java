@@ -1,0 +1,59 @@
+package dev.perigee.lua.lib.base;
+
+import com.oracle.truffle.api.CompilerDirectives;
+import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
+import dev.perigee.gc.memory.Word;
+import dev.perigee.jit.guest.Pure;
+import dev.perigee.jit.guest.ReturnsWord;
+import dev.perigee.lua.builtins.Call;
+import dev.perigee.lua.builtins.Checks;
+import dev.perigee.lua.heap.Concatenation;
+import dev.perigee.lua.heap.LuaType;
+import dev.perigee.lua.heap.Metamethod;
+import dev.perigee.lua.heap.Strings;
+import dev.perigee.lua.heap.Values;
+import dev.perigee.lua.runtime.LuaContext;
+
+/** The conversion that {@code tostring}, {@code print} and {@code %s} share. */
+public final class ToString {
+  private ToString() {}
+
+  /** A Lua string for any value. It may run Lua. */
+  public static long of(Call call, long value) {
+    long handler = Metamethod.TOSTRING.of(call.vm(), value);
+    return handler == Word.NIL
+        ? raw(call.vm(), value)
+        : checked(call.context(), call.vm(), call.invoke(handler, value));
+  }
+
+  /** The string for a value that has no {@code __tostring}. */
+  static long raw(long vm, long value) {
+    if (Values.isString(value)) {
+      return value;
+    }
+    return Values.isNumber(value) ? Concatenation.ofNumber(vm, value) : describe(vm, value);
+  }
+
+  /** The string for what a {@code __tostring} returned. */
+  static long checked(LuaContext context, long vm, long result) {
+    if (!Concatenation.accepts(result)) {
+      CompilerDirectives.transferToInterpreter();
+      throw Checks.error(context, "'__tostring' must return a string");
+    }
+    return Values.isString(result) ? result : Concatenation.ofNumber(vm, result);
+  }
+
+  @TruffleBoundary
+  @Pure
+  @ReturnsWord
+  private static long describe(long vm, long value) {
+    if (value == Word.NIL) {
+      return LuaType.nameOf(vm, value);
+    } else if (value == Word.TRUE || value == Word.FALSE) {
+      return Strings.of(vm, value == Word.TRUE ? "true" : "false");
+    }
+    long name = Metamethod.NAME.of(vm, value);
+    String kind = Values.isString(name) ? Strings.toJava(name) : LuaType.of(value).text();
+    return Strings.of(vm, kind + ": 0x" + Long.toHexString(Values.pointer(vm, value)));
+  }
+}
