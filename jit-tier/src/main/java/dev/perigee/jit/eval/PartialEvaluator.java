@@ -1,15 +1,47 @@
 package dev.perigee.jit.eval;
 
 import dev.perigee.jit.code.Backend;
+import java.util.BitSet;
+import dev.perigee.jit.ir.Convention;
+import dev.perigee.jit.ir.Graph;
 import dev.perigee.jit.guest.GuestFunction;
+import dev.perigee.jit.ir.Node;
+import dev.perigee.jit.ir.Op;
 import dev.perigee.jit.guest.Program;
+import dev.perigee.jit.ir.Type;
 
 /** Turns a profiled function into a graph. */
 public final class PartialEvaluator {
   private PartialEvaluator() {}
 
-  public static Evaluation evaluate(
-      GuestFunction function, int pc, Program program, Backend backend) {
-    throw Bailout.limit("no evaluator");
+  /**
+   * Evaluates from the function's start or, if {@code pc} is not 0, from that loop head; the code
+   * then takes the live registers, in order, as its arguments. Compiles the helpers that it needs.
+   */
+  public static Evaluation evaluate(GuestFunction function, int pc, Program program, Backend backend) {
+    Graph graph = new Graph(function.name() + (pc == 0 ? "" : "@" + pc), null);
+    Emitter out = new Emitter(graph, backend);
+    if (!out.relyOn(function.alive())) {
+      throw Bailout.limit("collected");
+    }
+    Path path = new Path(graph.entry(), function.registerCount());
+    if (pc == 0) {
+      Node closure = out.add(path, Op.INCOMING, Type.VALUE).setImmediate(Convention.CALLEE);
+      path.set(GuestFunction.CLOSURE_REGISTER, closure);
+    }
+    out.receive(path);
+    if (pc != 0) {
+      BitSet live = function.liveBefore(pc);
+      int index = 0;
+      for (int register = live.nextSetBit(0); register >= 0; register = live.nextSetBit(register + 1)) {
+        path.set(register, out.transferValue(path, index++));
+      }
+    }
+    Scope root = new Scope(out, function, null, null, false, 1);
+    for (Path exit : new FunctionEvaluator(out, program, new Inliner(root), root).evaluate(path, pc)) {
+      out.add(exit, Op.RETURN, Type.VOID, out.outgoing(exit));
+    }
+    out.settlePhiTypes();
+    return new Evaluation(graph, out.speculations());
   }
 }

@@ -1,0 +1,109 @@
+package dev.perigee.jit.eval;
+
+import java.util.Collections;
+import dev.perigee.jit.ir.Node;
+import org.jspecify.annotations.Nullable;
+import dev.perigee.gc.memory.Region;
+import dev.perigee.jit.ir.Routine;
+
+import java.lang.classfile.TypeKind;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+
+/** A boundary method with its object arguments bound, called with the raw bits of the others. */
+final class JavaRoutine implements Routine.Java {
+  private final JavaMethod method;
+  private final MethodHandle handle;
+
+  private JavaRoutine(JavaMethod method, MethodHandle handle) {
+    this.method = method;
+    this.handle = handle;
+  }
+
+  /** The arguments are the slots of a call. */
+  static JavaRoutine of(JavaMethod method, @Nullable Object[] arguments) {
+    JavaRoutine shared = method.boundary;
+    if (shared != null) {
+      return shared;
+    }
+    try {
+      MethodHandle target = find(method);
+      MethodHandle bound = bindObjects(target, arguments);
+      JavaRoutine routine = new JavaRoutine(method, overBits(bound));
+      method.boundary = bound == target ? routine : null;
+      return routine;
+    } catch (ReflectiveOperationException e) {
+      throw Bailout.fault("cannot call " + method + ": " + e);
+    }
+  }
+
+  private static MethodHandle find(JavaMethod method) throws ReflectiveOperationException {
+    Class<?> owner = method.owner.type();
+    MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(owner, MethodHandles.lookup());
+    MethodType type = MethodType.fromMethodDescriptorString(method.type.descriptorString(), owner.getClassLoader());
+    return method.isStatic ? lookup.findStatic(owner, method.name, type) : lookup.findVirtual(owner, method.name, type);
+  }
+
+  private static MethodHandle bindObjects(MethodHandle target, @Nullable Object[] arguments) {
+    MethodHandle bound = target;
+    int position = 0;
+    for (Object argument : arguments) {
+      if (argument instanceof Node) {
+        position++;
+      } else if (argument != null) {
+        Object[] value = {argument == Activation.NULL ? null : argument};
+        bound = MethodHandles.insertArguments(bound, position, value);
+      }
+    }
+    return bound;
+  }
+
+  /** Adapts a handle over primitives to {@code (long[]) long}. The array may be longer than needed. */
+  private static MethodHandle overBits(MethodHandle target) throws ReflectiveOperationException {
+    MethodHandles.Lookup lookup = MethodHandles.publicLookup();
+    MethodHandle adapted = target;
+    if (target.type().returnType() == double.class) {
+      MethodType toBits = MethodType.methodType(long.class, double.class);
+      adapted = MethodHandles.filterReturnValue(adapted, lookup.findStatic(Double.class, "doubleToRawLongBits", toBits));
+    }
+    int count = target.type().parameterCount();
+    for (int i = 0; i < count; i++) {
+      if (target.type().parameterType(i) == double.class) {
+        MethodType fromBits = MethodType.methodType(double.class, long.class);
+        adapted = MethodHandles.filterArguments(adapted, i, lookup.findStatic(Double.class, "longBitsToDouble", fromBits));
+      }
+    }
+    adapted = MethodHandles.explicitCastArguments(adapted, MethodType.methodType(long.class, Collections.nCopies(count, long.class)));
+    for (int i = 0; i < count; i++) {
+      adapted = MethodHandles.filterArguments(adapted, i, MethodHandles.insertArguments(MethodHandles.arrayElementGetter(long[].class), 1, i));
+    }
+    return MethodHandles.permuteArguments(adapted, MethodType.methodType(long.class, long[].class), new int[count]);
+  }
+
+  /** A call is dropped if it writes nothing and its result is unused; one with no result is not. */
+  static long leastWrites(JavaMethod method) {
+    return method.isPure && method.result != TypeKind.VOID ? 0 : Region.RAW.mask();
+  }
+
+  @Override
+  public String name() {
+    return method.toString();
+  }
+
+  @Override
+  public long writes() {
+    return method.isPure ? leastWrites(method) : ~(Region.FIXED.mask() | Region.TRANSFER.mask());
+  }
+
+  @Override
+  public long invoke(long[] arguments) {
+    try {
+      return (long) handle.invokeExact(arguments);
+    } catch (RuntimeException | Error e) {
+      throw e;
+    } catch (Throwable e) {
+      throw new IllegalStateException(method + " threw a checked exception", e);
+    }
+  }
+}

@@ -1,0 +1,6 @@
+package dev.perigee.jit.eval;
+
+import org.jspecify.annotations.Nullable;
+
+/** One way in which a Java method returns; the value is null for void. */
+record Outcome(Path path, @Nullable Object value) {}
