@@ -1,5 +1,7 @@
 package dev.perigee.jit.tier;
 
+import dev.perigee.jit.x86.X86Backend;
+
 import dev.perigee.jit.code.Backend;
 import dev.perigee.jit.code.MachineCode;
 import dev.perigee.jit.eval.Evaluation;
@@ -39,6 +41,7 @@ final class Compilation {
   void run() {
     long start = System.nanoTime();
     try {
+      backend = X86Backend.forHost();
       if (backend != null) {
         code = compile(backend);
       }

@@ -1,5 +1,7 @@
 package dev.perigee.lua.heap;
 
+import dev.perigee.jit.guest.Pure;
+
 import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
 import dev.perigee.gc.memory.Header;
 import dev.perigee.gc.memory.Memory;
@@ -123,6 +125,7 @@ public final class ArrayGrowth {
   }
 
   @TruffleBoundary
+  @Pure
   static void failTooLarge() {
     throw LuaError.here("table overflow");
   }

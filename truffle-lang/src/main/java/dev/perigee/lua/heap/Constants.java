@@ -39,7 +39,7 @@ public final class Constants {
     if (recordsSlot) {
       Memory.storeInt(object, Header.DESCRIPTOR, slot, Regions.NAME);
     }
-    int descriptor = (int) Closures.function(object);
+    int descriptor = kind == Kind.FUNCTION ? (int) Closures.function(object) : 0;
     HeapConstant constant =
         new HeapConstant(new HeapObject(slot, kind, descriptor), new Speculation());
     entry.key = recordsSlot ? slot : key;

@@ -58,6 +58,7 @@ public final class Strings {
   }
 
   @TruffleBoundary
+  @Pure
   private static void failTooLong() {
     throw LuaError.here("string length overflow");
   }
