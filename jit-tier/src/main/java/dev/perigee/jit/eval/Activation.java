@@ -53,6 +53,7 @@ final class Activation extends Flow.State {
     if (value instanceof Node node) {
       return node;
     }
-    throw Bailout.fault(value == FRAME ? "the frame's address escapes" : "not a primitive: " + value);
+    throw Bailout.fault(
+        value == FRAME ? "the frame's address escapes" : "not a primitive: " + value);
   }
 }

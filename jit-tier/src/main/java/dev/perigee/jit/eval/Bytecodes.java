@@ -3,7 +3,6 @@ package dev.perigee.jit.eval;
 import dev.perigee.jit.ir.Builder;
 import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Op;
-
 import java.lang.classfile.Opcode;
 import java.lang.reflect.Array;
 
@@ -22,7 +21,8 @@ final class Bytecodes {
       case NOP -> {}
       case IINC, IINC_W -> {
         Node old = Activation.node(state.slots[instruction.operand]);
-        state.slots[instruction.operand] = toInt(builder, builder.pure(Op.ADD, old, out.constant(instruction.size)));
+        state.slots[instruction.operand] =
+            toInt(builder, builder.pure(Op.ADD, old, out.constant(instruction.size)));
       }
       case LADD, LSUB, LMUL, LDIV, LREM, LAND, LOR, LXOR, DADD, DSUB, DMUL, DDIV -> {
         Node right = state.popNode(2);
@@ -39,11 +39,14 @@ final class Bytecodes {
       case ISHL, ISHR, IUSHR -> {
         Node count = builder.pure(Op.AND, state.popNode(1), out.constant(Integer.SIZE - 1));
         Node value = state.popNode(1);
-        value = opcode == Opcode.IUSHR ? builder.extend(Op.ZERO_EXTEND, value, Integer.SIZE) : value;
+        value =
+            opcode == Opcode.IUSHR ? builder.extend(Op.ZERO_EXTEND, value, Integer.SIZE) : value;
         state.push(toInt(builder, builder.pure(operation(opcode), value, count)), 1);
       }
       case LNEG -> state.push(builder.pure(Op.SUBTRACT, out.constant(0), state.popNode(2)), 2);
-      case INEG -> state.push(toInt(builder, builder.pure(Op.SUBTRACT, out.constant(0), state.popNode(1))), 1);
+      case INEG ->
+          state.push(
+              toInt(builder, builder.pure(Op.SUBTRACT, out.constant(0), state.popNode(1))), 1);
       case DNEG -> state.push(builder.pure(Op.FLOAT_NEGATE, state.popNode(2)), 2);
       case I2L -> state.push(state.pop(1), 2);
       case L2I -> state.push(toInt(builder, state.popNode(2)), 1);

@@ -1,26 +1,26 @@
 package dev.perigee.jit.eval;
 
-import dev.perigee.jit.ir.Access;
-import java.util.ArrayList;
-import java.util.Arrays;
+import dev.perigee.gc.memory.Region;
+import dev.perigee.gc.memory.Vm;
+import dev.perigee.gc.memory.Word;
 import dev.perigee.jit.code.Backend;
+import dev.perigee.jit.guest.Speculation;
+import dev.perigee.jit.ir.Access;
 import dev.perigee.jit.ir.Block;
 import dev.perigee.jit.ir.Builder;
 import dev.perigee.jit.ir.Convention;
 import dev.perigee.jit.ir.Graph;
+import dev.perigee.jit.ir.Node;
+import dev.perigee.jit.ir.Op;
+import dev.perigee.jit.ir.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.perigee.jit.ir.Node;
-import org.jspecify.annotations.Nullable;
-import dev.perigee.jit.ir.Op;
-import dev.perigee.gc.memory.Region;
 import java.util.Set;
-import dev.perigee.jit.guest.Speculation;
-import dev.perigee.jit.ir.Type;
-import dev.perigee.gc.memory.Vm;
-import dev.perigee.gc.memory.Word;
+import org.jspecify.annotations.Nullable;
 
 /** Builds one graph: control flow, joins, memory operations and calls to the runtime. */
 final class Emitter {
@@ -184,7 +184,9 @@ final class Emitter {
   }
 
   void store(Path path, Node base, Node offset, Node value, Access access, boolean barrier) {
-    add(path, Op.STORE, Type.VOID, base, offset, value).setPayload(access).setImmediate(barrier ? 1 : 0);
+    add(path, Op.STORE, Type.VOID, base, offset, value)
+        .setPayload(access)
+        .setImmediate(barrier ? 1 : 0);
     Map<Long, Node> fields = fixedFields.get(base);
     if (fields != null && offset.isConstant() && access.region().immutable()) {
       fields.put(offset.immediate(), value);
@@ -199,12 +201,16 @@ final class Emitter {
 
   Node transferCount(Path path) {
     Node count = path.transfer.count();
-    return count != null ? count : at(path).load(graph.context(), constant(Vm.TRANSFER_COUNT), TRANSFER_COUNT);
+    return count != null
+        ? count
+        : at(path).load(graph.context(), constant(Vm.TRANSFER_COUNT), TRANSFER_COUNT);
   }
 
   Node transferValue(Path path, int index) {
     Node value = path.transfer.at(index);
-    return value != null ? value : at(path).load(graph.context(), transferOffset(index), TRANSFER_VALUE);
+    return value != null
+        ? value
+        : at(path).load(graph.context(), transferOffset(index), TRANSFER_VALUE);
   }
 
   /** Writes the known values from an index on to memory. */
@@ -233,7 +239,8 @@ final class Emitter {
   /** The inputs of a call or a return: {@code leading}, the count, and the values in registers. */
   Node[] outgoing(Path path, Node... leading) {
     int count = path.transfer.constantCount();
-    int inRegisters = Math.min(count < 0 ? Integer.MAX_VALUE : count, Convention.VALUES_IN_REGISTERS);
+    int inRegisters =
+        Math.min(count < 0 ? Integer.MAX_VALUE : count, Convention.VALUES_IN_REGISTERS);
     Node[] inputs = Arrays.copyOf(leading, leading.length + 1 + inRegisters);
     inputs[leading.length] = transferCount(path);
     for (int i = 0; i < inRegisters; i++) {

@@ -1,13 +1,13 @@
 package dev.perigee.jit.eval;
 
+import dev.perigee.gc.memory.Region;
 import dev.perigee.jit.ir.Access;
+import dev.perigee.jit.ir.Node;
+import dev.perigee.jit.ir.Op;
+import dev.perigee.jit.ir.Routine;
 import java.util.ArrayList;
 import java.util.List;
-import dev.perigee.jit.ir.Node;
 import org.jspecify.annotations.Nullable;
-import dev.perigee.jit.ir.Op;
-import dev.perigee.gc.memory.Region;
-import dev.perigee.jit.ir.Routine;
 
 /** The evaluation of one outermost Java method: a helper, or an entry of an instruction. */
 class Entry {

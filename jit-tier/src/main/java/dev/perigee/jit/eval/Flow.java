@@ -1,9 +1,9 @@
 package dev.perigee.jit.eval;
 
-import java.util.ArrayList;
 import dev.perigee.jit.ir.Block;
-import java.util.List;
 import dev.perigee.jit.ir.Node;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +37,8 @@ abstract class Flow<S extends Flow.State> {
   }
 
   /** A loop whose header has its phis, by the slot that each stands for. */
-  record OpenLoop(int head, int end, Block header, @Nullable Node[] phis, @Nullable OpenLoop outer) {}
+  record OpenLoop(
+      int head, int end, Block header, @Nullable Node[] phis, @Nullable OpenLoop outer) {}
 
   Flow(Emitter out) {
     this.out = out;

@@ -1,16 +1,16 @@
 package dev.perigee.jit.eval;
 
-import java.util.ArrayList;
-import java.util.BitSet;
 import dev.perigee.jit.guest.Control;
 import dev.perigee.jit.guest.GuestFunction;
-import java.util.List;
-import dev.perigee.jit.ir.Node;
-import org.jspecify.annotations.Nullable;
-import dev.perigee.jit.ir.Op;
 import dev.perigee.jit.guest.Position;
 import dev.perigee.jit.guest.Program;
+import dev.perigee.jit.ir.Node;
+import dev.perigee.jit.ir.Op;
 import dev.perigee.jit.ir.Type;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Evaluates one activation of a guest function, instruction by instruction. */
 final class FunctionEvaluator extends Flow<Flow.State> {
@@ -71,7 +71,9 @@ final class FunctionEvaluator extends Flow<Flow.State> {
     BitSet changing = (BitSet) function.writtenIn(state.pc, end).clone();
     changing.and(function.liveBefore(state.pc));
     Node[] phis = new Node[function.registerCount()];
-    for (int register = changing.nextSetBit(0); register >= 0; register = changing.nextSetBit(register + 1)) {
+    for (int register = changing.nextSetBit(0);
+        register >= 0;
+        register = changing.nextSetBit(register + 1)) {
       phis[register] = out.add(path, Op.PHI, Type.VALUE, out.orNil(path.get(register)));
       path.set(register, phis[register]);
     }
@@ -95,7 +97,8 @@ final class FunctionEvaluator extends Flow<Flow.State> {
   @Override
   void advance(State state) {
     Path path = state.path;
-    InstructionEntry entry = new InstructionEntry(out, scope, state.pc, Position.Phase.EXECUTE, path);
+    InstructionEntry entry =
+        new InstructionEntry(out, scope, state.pc, Position.Phase.EXECUTE, path);
     if (function.instruction(state.pc).executions() == 0) {
       entry.deoptimize(path, "never reached", true);
       return;
@@ -106,12 +109,15 @@ final class FunctionEvaluator extends Flow<Flow.State> {
     finish(state, entry, path);
   }
 
-  /** Evaluates an entry of the instruction at which {@code origin} stands, and all that it calls. */
+  /**
+   * Evaluates an entry of the instruction at which {@code origin} stands, and all that it calls.
+   */
   private void finish(State origin, InstructionEntry entry, Path path) {
     for (Outcome outcome : entry.evaluate(path)) {
       Node next = Activation.node(outcome.value());
       if (!next.isConstant() || next.immediate() < Control.RETURN) {
-        throw Bailout.fault(function.instruction(origin.pc).getClass() + " has no constant successor");
+        throw Bailout.fault(
+            function.instruction(origin.pc).getClass() + " has no constant successor");
       } else if (next.immediate() == Control.RETURN) {
         returns.add(outcome.path());
       } else {
@@ -122,7 +128,8 @@ final class FunctionEvaluator extends Flow<Flow.State> {
       double frequency = scope.frequency(origin.pc) / entry.calls().size();
       for (Path back : call(call, origin.pc, frequency)) {
         back.block.setFrequency(back.block.nodes().isEmpty() ? frequency : back.block.frequency());
-        finish(origin, new InstructionEntry(out, scope, origin.pc, Position.Phase.RESUME, back), back);
+        finish(
+            origin, new InstructionEntry(out, scope, origin.pc, Position.Phase.RESUME, back), back);
       }
     }
   }
@@ -144,8 +151,10 @@ final class FunctionEvaluator extends Flow<Flow.State> {
   private List<Path> call(InstructionEntry.Call call, int pc, double frequency) {
     Path path = call.path();
     Node[] registers = path.shareRegisters();
-    Node waiting = call.tail() ? scope.waiting : scope.state(pc, Position.Phase.RESUME, registers, null);
-    GuestFunction callee = call.function().isConstant() ? program.functionAt((int) call.function().immediate()) : null;
+    Node waiting =
+        call.tail() ? scope.waiting : scope.state(pc, Position.Phase.RESUME, registers, null);
+    GuestFunction callee =
+        call.function().isConstant() ? program.functionAt((int) call.function().immediate()) : null;
     List<Path> results;
     if (callee != null && inliner.admit(callee, scope, frequency) && out.relyOn(callee.alive())) {
       path.setRegisters(new Node[callee.registerCount()]);
@@ -153,7 +162,9 @@ final class FunctionEvaluator extends Flow<Flow.State> {
       Scope inner = new Scope(out, callee, scope, waiting, call.tail(), frequency);
       results = new FunctionEvaluator(out, program, inliner, inner).evaluate(path, 0);
     } else {
-      results = emitCall(call, callee == null ? call.function() : out.constant(callee.entrySlot()), waiting);
+      results =
+          emitCall(
+              call, callee == null ? call.function() : out.constant(callee.entrySlot()), waiting);
     }
     if (call.tail()) {
       returns.addAll(results);

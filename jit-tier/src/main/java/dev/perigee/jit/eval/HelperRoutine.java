@@ -1,21 +1,20 @@
 package dev.perigee.jit.eval;
 
-import java.util.ArrayList;
+import dev.perigee.gc.memory.Region;
 import dev.perigee.jit.code.Backend;
 import dev.perigee.jit.ir.Graph;
-import java.util.List;
 import dev.perigee.jit.ir.Node;
-import org.jspecify.annotations.Nullable;
 import dev.perigee.jit.ir.Op;
+import dev.perigee.jit.ir.Routine;
+import dev.perigee.jit.ir.Type;
 import dev.perigee.jit.passes.PassOptions;
 import dev.perigee.jit.passes.Pipeline;
-import dev.perigee.gc.memory.Region;
-import dev.perigee.jit.ir.Routine;
-import java.util.Set;
-import dev.perigee.jit.ir.Type;
-
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A helper method as machine code, made at its first use and kept for the process. */
 final class HelperRoutine implements Routine.Native {
@@ -61,8 +60,10 @@ final class HelperRoutine implements Routine.Native {
     Emitter out = new Emitter(graph, backend);
     Path path = new Path(graph.entry(), 0);
     Entry entry = new Entry(out);
-    for (Outcome outcome : MethodEvaluator.evaluate(entry, method, null, path, parameters(out, path, takesContext))) {
-      Node[] result = outcome.value() == null ? new Node[0] : new Node[] {Activation.node(outcome.value())};
+    for (Outcome outcome :
+        MethodEvaluator.evaluate(entry, method, null, path, parameters(out, path, takesContext))) {
+      Node[] result =
+          outcome.value() == null ? new Node[0] : new Node[] {Activation.node(outcome.value())};
       out.add(outcome.path(), Op.RETURN, Type.VOID, result);
     }
     out.settlePhiTypes();
@@ -70,7 +71,9 @@ final class HelperRoutine implements Routine.Native {
     address = backend.compile(graph, null).entry();
     usesTransfer = entry.usesTransfer();
     long stores = entry.writes() & (method.isPure ? Region.TRANSFER.mask() : ~Region.FIXED.mask());
-    writes = (usesTransfer ? stores : stores & ~Region.TRANSFER.mask()) | JavaRoutine.leastWrites(method);
+    writes =
+        (usesTransfer ? stores : stores & ~Region.TRANSFER.mask())
+            | JavaRoutine.leastWrites(method);
   }
 
   private @Nullable Object[] parameters(Emitter out, Path path, boolean takesContext) {
@@ -82,9 +85,13 @@ final class HelperRoutine implements Routine.Native {
         throw Bailout.fault(method + " takes an object");
       }
       // A long may be a reference, and the folding rules must allow for that.
-      Type type = kind == TypeKind.DOUBLE ? Type.FLOAT : kind == TypeKind.LONG ? Type.VALUE : Type.INT;
+      Type type =
+          kind == TypeKind.DOUBLE ? Type.FLOAT : kind == TypeKind.LONG ? Type.VALUE : Type.INT;
       boolean isContext = takesContext && slots.isEmpty();
-      slots.add(isContext ? out.graph.context() : out.add(path, Op.PARAMETER, type).setImmediate(passed++));
+      slots.add(
+          isContext
+              ? out.graph.context()
+              : out.add(path, Op.PARAMETER, type).setImmediate(passed++));
       if (kind.slotSize() == 2) {
         slots.add(null);
       }

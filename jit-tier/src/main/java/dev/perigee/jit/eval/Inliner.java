@@ -42,7 +42,8 @@ final class Inliner {
       return false;
     }
     int size = sizeOf(callee);
-    boolean admitted = wish == GuestFunction.Inlining.ALWAYS || pays(callee, caller, size, frequency / hottest);
+    boolean admitted =
+        wish == GuestFunction.Inlining.ALWAYS || pays(callee, caller, size, frequency / hottest);
     spent += admitted ? size : 0;
     return admitted;
   }
@@ -59,7 +60,10 @@ final class Inliner {
     }
     // The fuller the graph, the hotter a call must be.
     double used = (double) (spent + size) / BUDGET;
-    return size <= MAX_SIZE && caller.depth < MAX_DEPTH && used <= 1 && share >= Math.max(COLD_SHARE, used * used / 4);
+    return size <= MAX_SIZE
+        && caller.depth < MAX_DEPTH
+        && used <= 1
+        && share >= Math.max(COLD_SHARE, used * used / 4);
   }
 
   private int sizeOf(GuestFunction function) {

@@ -1,18 +1,18 @@
 package dev.perigee.jit.eval;
 
-import java.util.ArrayList;
-import dev.perigee.jit.ir.Block;
-import dev.perigee.jit.ir.Builder;
-import dev.perigee.jit.guest.InstructionNode;
-import java.util.List;
-import dev.perigee.jit.ir.Node;
-import org.jspecify.annotations.Nullable;
-import dev.perigee.jit.ir.Op;
-import dev.perigee.jit.guest.Position;
-import dev.perigee.jit.ir.Reason;
-import dev.perigee.jit.ir.Type;
 import dev.perigee.gc.memory.Vm;
 import dev.perigee.gc.memory.Word;
+import dev.perigee.jit.guest.InstructionNode;
+import dev.perigee.jit.guest.Position;
+import dev.perigee.jit.ir.Block;
+import dev.perigee.jit.ir.Builder;
+import dev.perigee.jit.ir.Node;
+import dev.perigee.jit.ir.Op;
+import dev.perigee.jit.ir.Reason;
+import dev.perigee.jit.ir.Type;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The evaluation of one entry of one guest instruction. */
 final class InstructionEntry extends Entry {
@@ -35,7 +35,8 @@ final class InstructionEntry extends Entry {
     this.pc = pc;
     this.phase = phase;
     registers = path.shareRegisters();
-    boolean takesValues = phase == Position.Phase.RESUME || scope.function.instruction(pc).takesValues();
+    boolean takesValues =
+        phase == Position.Phase.RESUME || scope.function.instruction(pc).takesValues();
     transfer = takesValues ? path.transfer : null;
     path.transfer = takesValues ? path.transfer : TransferState.IN_MEMORY;
     path.dirty = false;
@@ -117,7 +118,8 @@ final class InstructionEntry extends Entry {
   void exposeTransfer(Path path, boolean written) {
     out.flushTransfer(path);
     // What the instruction was given in memory must still be there if it runs again.
-    path.dirty |= transfer != null && !transfer.isAllKnown() && (written || path.transfer != transfer);
+    path.dirty |=
+        transfer != null && !transfer.isAllKnown() && (written || path.transfer != transfer);
     path.transfer = written ? TransferState.IN_MEMORY : path.transfer;
   }
 }

@@ -1,21 +1,21 @@
 package dev.perigee.jit.eval;
 
-import dev.perigee.jit.ir.Access;
-import dev.perigee.gc.memory.Allocation;
 import com.oracle.truffle.api.CompilerDirectives;
-import dev.perigee.jit.guest.Control;
-import dev.perigee.gc.stack.Frame;
-import java.util.HashMap;
-import dev.perigee.jit.guest.HeapConstant;
-import java.util.Map;
+import dev.perigee.gc.memory.Allocation;
 import dev.perigee.gc.memory.Memory;
-import dev.perigee.jit.ir.Node;
-import org.jspecify.annotations.Nullable;
-import dev.perigee.jit.ir.Op;
 import dev.perigee.gc.memory.Region;
+import dev.perigee.gc.memory.Word;
+import dev.perigee.gc.stack.Frame;
+import dev.perigee.jit.guest.Control;
+import dev.perigee.jit.guest.HeapConstant;
 import dev.perigee.jit.guest.Speculation;
 import dev.perigee.jit.guest.Transfer;
-import dev.perigee.gc.memory.Word;
+import dev.perigee.jit.ir.Access;
+import dev.perigee.jit.ir.Node;
+import dev.perigee.jit.ir.Op;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The methods that the evaluator knows by name. They are the whole contract with a language. */
 enum Intrinsic {
@@ -92,7 +92,9 @@ enum Intrinsic {
   }
 
   static @Nullable Intrinsic of(JavaInstruction.Member member, @Nullable Class<?> receiver) {
-    if (receiver != null && Enum.class.isAssignableFrom(receiver) && member.name().equals("ordinal")) {
+    if (receiver != null
+        && Enum.class.isAssignableFrom(receiver)
+        && member.name().equals("ordinal")) {
       return ORDINAL;
     }
     String name = member.owner() + "." + member.name();
@@ -115,7 +117,8 @@ enum Intrinsic {
       }
       case STORE_BYTE, STORE_INT, STORE_LONG, STORE_DOUBLE, INIT_VALUE ->
           entry.store(path, node(in, 0), node(in, 2), node(in, 4), access(in[6]), false);
-      case STORE_VALUE -> entry.store(path, node(in, 2), node(in, 4), node(in, 6), access(in[8]), true);
+      case STORE_VALUE ->
+          entry.store(path, node(in, 2), node(in, 4), node(in, 6), access(in[8]), true);
       case BUMP -> {
         return out.allocate(path, node(in, 2));
       }
@@ -177,7 +180,9 @@ enum Intrinsic {
 
   /** Names the method that asked, and its caller, since profiles ask on behalf of others. */
   private static String describe(MethodEvaluator site) {
-    return site.caller == null ? site.method.toString() : site.caller.method + " > " + site.method.name;
+    return site.caller == null
+        ? site.method.toString()
+        : site.caller.method + " > " + site.method.name;
   }
 
   private static int register(MethodEvaluator site, @Nullable Object[] in) {

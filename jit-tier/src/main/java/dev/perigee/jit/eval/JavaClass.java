@@ -1,12 +1,5 @@
 package dev.perigee.jit.eval;
 
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -20,8 +13,16 @@ import java.lang.classfile.MethodModel;
 import java.lang.classfile.attribute.RuntimeVisibleAnnotationsAttribute;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** A loaded class and its class file. Annotations are read there: reflection's are slow to start. */
+/**
+ * A loaded class and its class file. Annotations are read there: reflection's are slow to start.
+ */
 final class JavaClass {
   private static final ClassFile PARSER =
       ClassFile.of(
@@ -41,7 +42,8 @@ final class JavaClass {
 
   private JavaClass(Class<?> type) {
     this.type = type;
-    try (InputStream in = type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
+    try (InputStream in =
+        type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
       if (in == null) {
         throw Bailout.fault("no bytecode for " + type.getName());
       }

@@ -1,10 +1,5 @@
 package dev.perigee.jit.eval;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
-import java.util.List;
-
 import java.lang.classfile.CodeElement;
 import java.lang.classfile.CodeModel;
 import java.lang.classfile.Instruction;
@@ -25,6 +20,10 @@ import java.lang.classfile.instruction.SwitchCase;
 import java.lang.classfile.instruction.TableSwitchInstruction;
 import java.lang.classfile.instruction.TypeCheckInstruction;
 import java.lang.constant.ClassDesc;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
 
 /** A method's bytecode, decoded once, with its loops and live locals. Handlers are ignored. */
 final class JavaCode {
@@ -93,7 +92,8 @@ final class JavaCode {
       out.size = TypeKind.from(field.typeSymbol()).slotSize();
     } else if (source instanceof InvokeInstruction call) {
       out.detail =
-          member(call.owner().asInternalName(), call.name().stringValue(), call.type().stringValue());
+          member(
+              call.owner().asInternalName(), call.name().stringValue(), call.type().stringValue());
       out.operand = source.opcode() == Opcode.INVOKESTATIC ? 0 : 1;
       for (ClassDesc parameter : call.typeSymbol().parameterList()) {
         out.operand += TypeKind.from(parameter).slotSize();
@@ -149,7 +149,8 @@ final class JavaCode {
         }
         if (instruction.kind == Opcode.Kind.STORE) {
           set.clear(instruction.operand);
-        } else if (instruction.kind == Opcode.Kind.LOAD || instruction.kind == Opcode.Kind.INCREMENT) {
+        } else if (instruction.kind == Opcode.Kind.LOAD
+            || instruction.kind == Opcode.Kind.INCREMENT) {
           set.set(instruction.operand);
         }
         changed |= !set.equals(before[i]);

@@ -1,8 +1,7 @@
 package dev.perigee.jit.eval;
 
-import org.jspecify.annotations.Nullable;
-
 import java.lang.classfile.Opcode;
+import org.jspecify.annotations.Nullable;
 
 /** One decoded bytecode instruction. */
 final class JavaInstruction {

@@ -1,13 +1,12 @@
 package dev.perigee.jit.eval;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import dev.perigee.jit.ir.Type;
-
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.reflect.Modifier;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A method that the evaluator has met. One instance serves the process. */
 final class JavaMethod {

@@ -1,15 +1,14 @@
 package dev.perigee.jit.eval;
 
-import java.util.Collections;
-import dev.perigee.jit.ir.Node;
-import org.jspecify.annotations.Nullable;
 import dev.perigee.gc.memory.Region;
+import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Routine;
-
 import java.lang.classfile.TypeKind;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.Collections;
+import org.jspecify.annotations.Nullable;
 
 /** A boundary method with its object arguments bound, called with the raw bits of the others. */
 final class JavaRoutine implements Routine.Java {
@@ -41,8 +40,12 @@ final class JavaRoutine implements Routine.Java {
   private static MethodHandle find(JavaMethod method) throws ReflectiveOperationException {
     Class<?> owner = method.owner.type();
     MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(owner, MethodHandles.lookup());
-    MethodType type = MethodType.fromMethodDescriptorString(method.type.descriptorString(), owner.getClassLoader());
-    return method.isStatic ? lookup.findStatic(owner, method.name, type) : lookup.findVirtual(owner, method.name, type);
+    MethodType type =
+        MethodType.fromMethodDescriptorString(
+            method.type.descriptorString(), owner.getClassLoader());
+    return method.isStatic
+        ? lookup.findStatic(owner, method.name, type)
+        : lookup.findVirtual(owner, method.name, type);
   }
 
   private static MethodHandle bindObjects(MethodHandle target, @Nullable Object[] arguments) {
@@ -59,26 +62,39 @@ final class JavaRoutine implements Routine.Java {
     return bound;
   }
 
-  /** Adapts a handle over primitives to {@code (long[]) long}. The array may be longer than needed. */
+  /**
+   * Adapts a handle over primitives to {@code (long[]) long}. The array may be longer than needed.
+   */
   private static MethodHandle overBits(MethodHandle target) throws ReflectiveOperationException {
     MethodHandles.Lookup lookup = MethodHandles.publicLookup();
     MethodHandle adapted = target;
     if (target.type().returnType() == double.class) {
       MethodType toBits = MethodType.methodType(long.class, double.class);
-      adapted = MethodHandles.filterReturnValue(adapted, lookup.findStatic(Double.class, "doubleToRawLongBits", toBits));
+      adapted =
+          MethodHandles.filterReturnValue(
+              adapted, lookup.findStatic(Double.class, "doubleToRawLongBits", toBits));
     }
     int count = target.type().parameterCount();
     for (int i = 0; i < count; i++) {
       if (target.type().parameterType(i) == double.class) {
         MethodType fromBits = MethodType.methodType(double.class, long.class);
-        adapted = MethodHandles.filterArguments(adapted, i, lookup.findStatic(Double.class, "longBitsToDouble", fromBits));
+        adapted =
+            MethodHandles.filterArguments(
+                adapted, i, lookup.findStatic(Double.class, "longBitsToDouble", fromBits));
       }
     }
-    adapted = MethodHandles.explicitCastArguments(adapted, MethodType.methodType(long.class, Collections.nCopies(count, long.class)));
+    adapted =
+        MethodHandles.explicitCastArguments(
+            adapted, MethodType.methodType(long.class, Collections.nCopies(count, long.class)));
     for (int i = 0; i < count; i++) {
-      adapted = MethodHandles.filterArguments(adapted, i, MethodHandles.insertArguments(MethodHandles.arrayElementGetter(long[].class), 1, i));
+      adapted =
+          MethodHandles.filterArguments(
+              adapted,
+              i,
+              MethodHandles.insertArguments(MethodHandles.arrayElementGetter(long[].class), 1, i));
     }
-    return MethodHandles.permuteArguments(adapted, MethodType.methodType(long.class, long[].class), new int[count]);
+    return MethodHandles.permuteArguments(
+        adapted, MethodType.methodType(long.class, long[].class), new int[count]);
   }
 
   /** A call is dropped if it writes nothing and its result is unused; one with no result is not. */

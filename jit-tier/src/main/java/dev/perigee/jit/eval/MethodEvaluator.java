@@ -1,19 +1,18 @@
 package dev.perigee.jit.eval;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
 import dev.perigee.jit.ir.Block;
-import java.util.Collections;
-import java.util.List;
 import dev.perigee.jit.ir.Node;
-import org.jspecify.annotations.Nullable;
 import dev.perigee.jit.ir.Op;
 import dev.perigee.jit.ir.Type;
-
 import java.lang.classfile.Opcode;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Evaluates one call of a Java method. Paths stay apart while they hold different objects, or
@@ -45,7 +44,11 @@ final class MethodEvaluator extends Flow<Activation> {
 
   /** {@code arguments} are in the form of an {@link Activation}'s slots. */
   static List<Outcome> evaluate(
-      Entry entry, JavaMethod method, @Nullable MethodEvaluator caller, Path path, @Nullable Object[] arguments) {
+      Entry entry,
+      JavaMethod method,
+      @Nullable MethodEvaluator caller,
+      Path path,
+      @Nullable Object[] arguments) {
     MethodEvaluator evaluator = new MethodEvaluator(entry, method, caller);
     JavaCode code = evaluator.code;
     Object[] slots = Arrays.copyOf(arguments, code.localSlots + code.stackSlots);
@@ -69,7 +72,8 @@ final class MethodEvaluator extends Flow<Activation> {
       for (int i = 0; i < outcomes.size(); i++) {
         Outcome other = outcomes.get(i);
         if (first.path().transfer.canMerge(other.path().transfer)
-            && (first.value() == other.value() || isVariable(first.value()) && isVariable(other.value()))) {
+            && (first.value() == other.value()
+                || isVariable(first.value()) && isVariable(other.value()))) {
           paths.add(other.path());
           values.add(outcomes.remove(i--).value());
         }
@@ -78,7 +82,10 @@ final class MethodEvaluator extends Flow<Activation> {
       boolean varies = isVariable(first.value());
       joined.add(
           new Outcome(
-              path, varies ? out.merge(path.block, Type.INT, values.toArray(new Node[0])) : first.value()));
+              path,
+              varies
+                  ? out.merge(path.block, Type.INT, values.toArray(new Node[0]))
+                  : first.value()));
     }
     return joined;
   }
@@ -108,7 +115,10 @@ final class MethodEvaluator extends Flow<Activation> {
       Object x = a.slots[slot];
       Object y = b.slots[slot];
       boolean onTop = slot == a.top - 1 && slot >= code.localSlots;
-      if (x != y && (onTop ? !isVariable(x) || !isVariable(y) : !(x instanceof Node && y instanceof Node))) {
+      if (x != y
+          && (onTop
+              ? !isVariable(x) || !isVariable(y)
+              : !(x instanceof Node && y instanceof Node))) {
         return false;
       }
     }
@@ -157,7 +167,8 @@ final class MethodEvaluator extends Flow<Activation> {
   @Override
   void advance(Activation state) {
     for (int next = step(state); next >= 0; next = step(state)) {
-      if (code.instructions[next].isTarget && (!isIdle() || code.loopEnd(next) >= 0 || state.loop != null)) {
+      if (code.instructions[next].isTarget
+          && (!isIdle() || code.loopEnd(next) >= 0 || state.loop != null)) {
         schedule(state, next);
         return;
       }
@@ -184,7 +195,8 @@ final class MethodEvaluator extends Flow<Activation> {
         return select(state, instruction);
       }
       case RETURN -> {
-        outcomes.add(new Outcome(state.path, instruction.size == 0 ? null : state.pop(instruction.size)));
+        outcomes.add(
+            new Outcome(state.path, instruction.size == 0 ? null : state.pop(instruction.size)));
         return -1;
       }
       case TYPE_CHECK -> {
@@ -224,7 +236,8 @@ final class MethodEvaluator extends Flow<Activation> {
     Node key = state.popNode(1);
     int[] pairs = (int[]) instruction.detail;
     for (int i = 0; i < pairs.length; i += 2) {
-      if (branch(state, out.at(state.path).pure(Op.EQUAL, key, out.constant(pairs[i])), pairs[i + 1])) {
+      if (branch(
+          state, out.at(state.path).pure(Op.EQUAL, key, out.constant(pairs[i])), pairs[i + 1])) {
         return pairs[i + 1];
       }
     }
@@ -269,10 +282,12 @@ final class MethodEvaluator extends Flow<Activation> {
   }
 
   /** What a call instruction last reached, and on which class of receiver. */
-  private record Callee(@Nullable Class<?> receiver, @Nullable Intrinsic intrinsic, @Nullable JavaMethod method) {}
+  private record Callee(
+      @Nullable Class<?> receiver, @Nullable Intrinsic intrinsic, @Nullable JavaMethod method) {}
 
   private Callee resolve(JavaInstruction instruction, @Nullable Object[] arguments) {
-    boolean virtual = instruction.opcode == Opcode.INVOKEVIRTUAL || instruction.opcode == Opcode.INVOKEINTERFACE;
+    boolean virtual =
+        instruction.opcode == Opcode.INVOKEVIRTUAL || instruction.opcode == Opcode.INVOKEINTERFACE;
     Class<?> receiver = virtual ? nonNull(arguments[0]).getClass() : null;
     if (instruction.resolved instanceof Callee known && known.receiver() == receiver) {
       return known;
@@ -289,7 +304,8 @@ final class MethodEvaluator extends Flow<Activation> {
   }
 
   private int invoke(Activation state, JavaInstruction instruction) {
-    Object[] arguments = Arrays.copyOfRange(state.slots, state.top - instruction.operand, state.top);
+    Object[] arguments =
+        Arrays.copyOfRange(state.slots, state.top - instruction.operand, state.top);
     state.top -= instruction.operand;
     Callee callee = resolve(instruction, arguments);
     Intrinsic intrinsic = callee.intrinsic();

@@ -1,14 +1,14 @@
 package dev.perigee.jit.eval;
 
 import dev.perigee.jit.code.Backend;
-import java.util.BitSet;
+import dev.perigee.jit.guest.GuestFunction;
+import dev.perigee.jit.guest.Program;
 import dev.perigee.jit.ir.Convention;
 import dev.perigee.jit.ir.Graph;
-import dev.perigee.jit.guest.GuestFunction;
 import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Op;
-import dev.perigee.jit.guest.Program;
 import dev.perigee.jit.ir.Type;
+import java.util.BitSet;
 
 /** Turns a profiled function into a graph. */
 public final class PartialEvaluator {
@@ -18,7 +18,8 @@ public final class PartialEvaluator {
    * Evaluates from the function's start or, if {@code pc} is not 0, from that loop head; the code
    * then takes the live registers, in order, as its arguments. Compiles the helpers that it needs.
    */
-  public static Evaluation evaluate(GuestFunction function, int pc, Program program, Backend backend) {
+  public static Evaluation evaluate(
+      GuestFunction function, int pc, Program program, Backend backend) {
     Graph graph = new Graph(function.name() + (pc == 0 ? "" : "@" + pc), null);
     Emitter out = new Emitter(graph, backend);
     if (!out.relyOn(function.alive())) {
@@ -33,12 +34,15 @@ public final class PartialEvaluator {
     if (pc != 0) {
       BitSet live = function.liveBefore(pc);
       int index = 0;
-      for (int register = live.nextSetBit(0); register >= 0; register = live.nextSetBit(register + 1)) {
+      for (int register = live.nextSetBit(0);
+          register >= 0;
+          register = live.nextSetBit(register + 1)) {
         path.set(register, out.transferValue(path, index++));
       }
     }
     Scope root = new Scope(out, function, null, null, false, 1);
-    for (Path exit : new FunctionEvaluator(out, program, new Inliner(root), root).evaluate(path, pc)) {
+    for (Path exit :
+        new FunctionEvaluator(out, program, new Inliner(root), root).evaluate(path, pc)) {
       out.add(exit, Op.RETURN, Type.VOID, out.outgoing(exit));
     }
     out.settlePhiTypes();

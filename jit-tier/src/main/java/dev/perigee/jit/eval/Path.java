@@ -1,8 +1,8 @@
 package dev.perigee.jit.eval;
 
-import java.util.BitSet;
 import dev.perigee.jit.ir.Block;
 import dev.perigee.jit.ir.Node;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** One way through the code so far: the block that it has reached, and the guest frame there. */

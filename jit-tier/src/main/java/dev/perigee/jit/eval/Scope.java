@@ -1,14 +1,14 @@
 package dev.perigee.jit.eval;
 
+import dev.perigee.gc.memory.Word;
+import dev.perigee.jit.guest.GuestFunction;
+import dev.perigee.jit.guest.Position;
+import dev.perigee.jit.ir.Node;
+import dev.perigee.jit.ir.Op;
+import dev.perigee.jit.ir.Type;
 import java.util.Arrays;
 import java.util.BitSet;
-import dev.perigee.jit.guest.GuestFunction;
-import dev.perigee.jit.ir.Node;
 import org.jspecify.annotations.Nullable;
-import dev.perigee.jit.ir.Op;
-import dev.perigee.jit.guest.Position;
-import dev.perigee.jit.ir.Type;
-import dev.perigee.gc.memory.Word;
 
 /** One activation of a guest function within a graph: the root, or an inlined call. */
 final class Scope {
@@ -25,7 +25,13 @@ final class Scope {
   private final boolean tailCalled;
   private final double frequencyPerExecution;
 
-  Scope(Emitter out, GuestFunction function, @Nullable Scope parent, @Nullable Node waiting, boolean tailCalled, double frequency) {
+  Scope(
+      Emitter out,
+      GuestFunction function,
+      @Nullable Scope parent,
+      @Nullable Node waiting,
+      boolean tailCalled,
+      double frequency) {
     this.out = out;
     this.function = function;
     this.parent = parent;
@@ -41,13 +47,17 @@ final class Scope {
   }
 
   /** A state of the live registers and, unless it is null, of the transfer area. */
-  Node state(int pc, Position.Phase phase, @Nullable Node[] registers, @Nullable TransferState transfer) {
-    BitSet live = phase == Position.Phase.EXECUTE ? function.liveBefore(pc) : function.liveDuringCall(pc);
+  Node state(
+      int pc, Position.Phase phase, @Nullable Node[] registers, @Nullable TransferState transfer) {
+    BitSet live =
+        phase == Position.Phase.EXECUTE ? function.liveBefore(pc) : function.liveDuringCall(pc);
     int most = live.cardinality() + (transfer == null ? 0 : transfer.known().length + 1);
     int[] homes = new int[most];
     Node[] values = new Node[most];
     int size = 0;
-    for (int register = live.nextSetBit(0); register >= 0; register = live.nextSetBit(register + 1)) {
+    for (int register = live.nextSetBit(0);
+        register >= 0;
+        register = live.nextSetBit(register + 1)) {
       if (registers[register] != null && !registers[register].isConstant(Word.NIL)) {
         homes[size] = register;
         values[size++] = registers[register];

@@ -1,7 +1,7 @@
 package dev.perigee.jit.eval;
 
-import java.util.Arrays;
 import dev.perigee.jit.ir.Node;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +33,8 @@ record TransferState(@Nullable Node count, @Nullable Node[] known) {
   }
 
   TransferState withCount(Node value) {
-    boolean drops = value.isConstant() && value.immediate() >= 0 && value.immediate() < known.length;
+    boolean drops =
+        value.isConstant() && value.immediate() >= 0 && value.immediate() < known.length;
     return new TransferState(value, drops ? Arrays.copyOf(known, (int) value.immediate()) : known);
   }
 

@@ -1,7 +1,5 @@
 package dev.perigee.jit.tier;
 
-import dev.perigee.jit.x86.X86Backend;
-
 import dev.perigee.jit.code.Backend;
 import dev.perigee.jit.code.MachineCode;
 import dev.perigee.jit.eval.Evaluation;
@@ -11,6 +9,7 @@ import dev.perigee.jit.guest.Speculation;
 import dev.perigee.jit.ir.Printer;
 import dev.perigee.jit.passes.PassOptions;
 import dev.perigee.jit.passes.Pipeline;
+import dev.perigee.jit.x86.X86Backend;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

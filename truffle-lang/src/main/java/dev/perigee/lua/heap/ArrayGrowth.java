@@ -1,12 +1,11 @@
 package dev.perigee.lua.heap;
 
-import dev.perigee.jit.guest.Pure;
-
 import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
 import dev.perigee.gc.memory.Header;
 import dev.perigee.gc.memory.Memory;
 import dev.perigee.gc.memory.Word;
 import dev.perigee.jit.guest.Helper;
+import dev.perigee.jit.guest.Pure;
 
 /** When and how an {@link ArrayPart} changes size. An array grows only if a quarter is in use. */
 public final class ArrayGrowth {
