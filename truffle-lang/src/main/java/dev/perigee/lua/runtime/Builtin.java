@@ -29,5 +29,10 @@ public interface Builtin {
   /** Counting {@link GuestFunction#CLOSURE_REGISTER}. */
   int registerCount();
 
+  /** Whether an instruction is a loop, which may go on with itself, in compiled code too. */
+  default boolean repeats(int pc) {
+    return false;
+  }
+
   InstructionNode[] build(BuiltinFunction function);
 }

@@ -91,10 +91,9 @@ public final class BuiltinFunction extends LuaFunction {
     return allRegisters;
   }
 
-  /** A builtin's loops run only in the interpreter. */
   @Override
   public int loopEnd(int pc) {
-    return -1;
+    return builtin.repeats(pc) ? pc : -1;
   }
 
   @Override
