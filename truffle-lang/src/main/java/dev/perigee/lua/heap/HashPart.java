@@ -107,8 +107,7 @@ public final class HashPart {
       if (kind > Kind.LONG_STRING) {
         return Values.identity(vm, key);
       } else if (kind != Kind.WIDE_INTEGER) {
-        long stored = Strings.storedHash(key);
-        return stored != 0 ? stored : Strings.computeHash(vm, key);
+        return Strings.hash(vm, key);
       }
       bits = Word.asInteger(key);
     }

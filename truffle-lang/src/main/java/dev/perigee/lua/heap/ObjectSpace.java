@@ -80,6 +80,9 @@ public final class ObjectSpace implements HeapClient {
 
   @Override
   public void updateRoots(LongUnaryOperator relocate, boolean full) {
+    if (full) {
+      Roots.set(vm, Roots.PATTERNS, Word.NIL);
+    }
     Roots.update(vm, relocate);
     stacks.updateRoots(relocate, full);
   }

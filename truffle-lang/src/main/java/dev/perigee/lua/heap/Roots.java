@@ -19,8 +19,11 @@ public final class Roots {
   /** The running coroutine's to-be-closed values, latest first, as a {@link Pairs} list. */
   public static final int TO_CLOSE = GLOBALS + 8;
 
+  /** The cache of compiled patterns, or nil. A full collection clears it. */
+  public static final int PATTERNS = TO_CLOSE + 8;
+
   /** For each {@link LuaType}, the metatable that its values share. */
-  static final int METATABLES = TO_CLOSE + 8;
+  static final int METATABLES = PATTERNS + 8;
 
   /** For each {@link LuaType}, its name. */
   static final int TYPE_NAMES = METATABLES + LuaType.COUNT * 8;

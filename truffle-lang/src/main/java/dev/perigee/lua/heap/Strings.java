@@ -44,9 +44,7 @@ public final class Strings {
 
   /** A string for the caller to fill and then {@link #finish}. */
   public static long allocate(long vm, long length) {
-    if (length > MAX_LENGTH) {
-      failTooLong();
-    }
+    checkLength(length);
     long size = Header.sizeOfBytes(length);
     long string = Vectors.allocateBytes(vm, size);
     int kind = length <= Constant.MAX_SHORT_STRING ? Kind.SHORT_STRING : Kind.LONG_STRING;
@@ -55,6 +53,13 @@ public final class Strings {
     Memory.storeInt(string, Header.LENGTH, length, Region.FIXED);
     Memory.storeLong(string, size - Long.BYTES, 0, Regions.BYTES);
     return string;
+  }
+
+  /** Raises an error if no string can be this long. */
+  public static void checkLength(long length) {
+    if (length > MAX_LENGTH) {
+      failTooLong();
+    }
   }
 
   @TruffleBoundary
@@ -136,7 +141,8 @@ public final class Strings {
     return new String(toBytes(string), StandardCharsets.ISO_8859_1);
   }
 
-  private static long wordAt(long string, long index) {
+  /** Eight bytes, the first one lowest. They may run into the padding. */
+  public static long wordAt(long string, long index) {
     return Memory.loadLong(string, Header.BODY + index, Regions.BYTES);
   }
 
@@ -173,6 +179,11 @@ public final class Strings {
   /** Known for every finished short string; zero for a long one until it is first needed. */
   static long storedHash(long string) {
     return Memory.loadInt(string, Header.HASH, Regions.IDENTITY);
+  }
+
+  public static long hash(long vm, long string) {
+    long stored = storedHash(string);
+    return stored != 0 ? stored : computeHash(vm, string);
   }
 
   static long computeHash(long vm, long string) {

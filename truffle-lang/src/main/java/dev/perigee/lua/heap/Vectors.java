@@ -24,7 +24,7 @@ public final class Vectors {
     return vector;
   }
 
-  static long ofNils(long vm, int format, long length, Region region) {
+  public static long ofNils(long vm, int format, long length, Region region) {
     long vector = allocate(vm, format, length);
     fillWithNil(vector, 0, length, region);
     return vector;

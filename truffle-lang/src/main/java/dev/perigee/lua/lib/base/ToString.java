@@ -27,7 +27,7 @@ public final class ToString {
   }
 
   /** The string for a value that has no {@code __tostring}. */
-  static long raw(long vm, long value) {
+  public static long raw(long vm, long value) {
     if (Values.isString(value)) {
       return value;
     }
@@ -35,7 +35,7 @@ public final class ToString {
   }
 
   /** The string for what a {@code __tostring} returned. */
-  static long checked(LuaContext context, long vm, long result) {
+  public static long checked(LuaContext context, long vm, long result) {
     if (!Concatenation.accepts(result)) {
       CompilerDirectives.transferToInterpreter();
       throw Checks.error(context, "'__tostring' must return a string");
