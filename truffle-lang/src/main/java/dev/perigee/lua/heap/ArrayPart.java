@@ -122,6 +122,27 @@ public final class ArrayPart {
     }
   }
 
+  /**
+   * Copies covered elements between tables of one kind, going up or down by {@code step}. For
+   * helpers only, since it moves floats as integers.
+   */
+  public static void copy(
+      long vm, long source, long from, long target, long to, long count, long step) {
+    long in = array(source);
+    long out = array(target);
+    long end = count * step;
+    if (kind(source) == VALUES) {
+      for (long i = 0; i != end; i += step) {
+        write(vm, out, VALUES, to + i, Vectors.get(in, from + i, Regions.VALUE_ELEMENT));
+      }
+      return;
+    }
+    for (long i = 0; i != end; i += step) {
+      long bits = Memory.loadLong(in, Vectors.offsetOf(from + i), Regions.INTEGER_ELEMENT);
+      Memory.storeLong(out, Vectors.offsetOf(to + i), bits, Regions.INTEGER_ELEMENT);
+    }
+  }
+
   /** Stores, changing the array as needed, unless the key belongs to the hash part. */
   static boolean trySet(long vm, long table, long index, long value) {
     long capacity = capacity(table);

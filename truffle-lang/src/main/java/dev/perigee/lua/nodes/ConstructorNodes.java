@@ -4,14 +4,10 @@ import com.oracle.truffle.api.CompilerDirectives;
 import com.oracle.truffle.api.CompilerDirectives.CompilationFinal;
 import dev.perigee.gc.stack.Frame;
 import dev.perigee.jit.guest.HeapConstant;
-import dev.perigee.jit.guest.Transfer;
 import dev.perigee.lua.bytecode.Instruction;
-import dev.perigee.lua.heap.ArrayPart;
-import dev.perigee.lua.heap.Lists;
 import dev.perigee.lua.heap.Shape;
 import dev.perigee.lua.heap.Shapes;
 import dev.perigee.lua.heap.Tables;
-import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.lua.heap.Values;
 import dev.perigee.lua.runtime.ScriptFunction;
 import java.util.ArrayList;
@@ -54,15 +50,12 @@ final class ConstructorNodes {
   }
 
   static final class SetList extends ScriptNode {
-    private static final int OCCUPIED = 1;
-
     private final int table;
     private final RegisterList items;
     private final int before;
     private final int expected;
 
-    /** The one kind of array that has suited every list so far, or 0 before the first. */
-    @CompilationFinal private int kind;
+    @Child private ListFiller filler = new ListFiller();
 
     SetList(ScriptFunction function, int pc, int expected) {
       super(function, pc);
@@ -86,27 +79,8 @@ final class ConstructorNodes {
         throw Failures.index(function, pc, target, false);
       }
       items.pass(vm, frame);
-      long count = Transfer.count(vm);
-      boolean inline = CompilerDirectives.inInterpreter() || ValueLists.isUnrolled(count);
-      if (inline && before == 0 && count > 0 && !hasEntered(OCCUPIED)) {
-        if (Lists.isFresh(vm, target)) {
-          Lists.fill(vm, target, kindFor(vm));
-          return pc + 1;
-        }
-        enter(OCCUPIED);
-      }
-      Lists.append(vm, target, before, expected);
+      filler.append(vm, target, before, expected);
       return pc + 1;
-    }
-
-    private int kindFor(long vm) {
-      int known = kind;
-      if (known != 0 && Lists.allFit(vm, known)) {
-        return known;
-      }
-      CompilerDirectives.transferToInterpreterAndInvalidate();
-      kind = known == 0 ? Lists.kindFor(vm) : ArrayPart.VALUES;
-      return kind;
     }
   }
 }

@@ -112,8 +112,9 @@ public final class Arithmetic {
     return (double) a == b && b != TWO_TO_63 && a == (long) b;
   }
 
+  /** C's {@code fmod}. */
   @TruffleBoundary
-  private static double truncatedRemainder(double a, double b) {
+  public static double truncatedRemainder(double a, double b) {
     return withNanOfC(a % b, a, b);
   }
 
@@ -125,7 +126,8 @@ public final class Arithmetic {
     return withNanOfC(Math.pow(a, b), a, b);
   }
 
-  private static double withNanOfC(double result, double a, double b) {
+  /** Gives a NaN result the sign that it has in C: an operand's, or else that of x86. */
+  public static double withNanOfC(double result, double a, double b) {
     if (!Double.isNaN(result)) {
       return result;
     }
