@@ -128,6 +128,13 @@ public final class ValueLists {
     return index < size(tuple) ? Vectors.get(tuple, index, Region.FIXED) : Word.NIL;
   }
 
+  /** A copy of a tuple with one element changed. */
+  public static long with(long vm, long tuple, long index, long value) {
+    long copy = Vectors.grown(vm, tuple, size(tuple), size(tuple), Region.FIXED);
+    Vectors.set(vm, copy, index, value, Region.FIXED);
+    return copy;
+  }
+
   /** Makes the first {@code count} values of a tuple the list. */
   public static void unpack(long vm, long tuple, long count) {
     if (isUnrolled(count)) {

@@ -39,6 +39,9 @@ public final class Coroutine implements Peer {
 
   boolean released;
 
+  /** How many of the context's requests to expand every stack it has seen. */
+  int expansions;
+
   /** As {@code coroutine.status} has them. */
   public enum Status {
     SUSPENDED,

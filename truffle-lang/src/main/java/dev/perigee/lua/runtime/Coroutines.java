@@ -32,6 +32,7 @@ public final class Coroutines {
   private final List<Coroutine> dirty = new ArrayList<>();
 
   private Coroutine running;
+  private int expansions;
 
   Coroutines(LuaContext context, BuiltinFunction bottom) {
     this.context = context;
@@ -77,6 +78,21 @@ public final class Coroutines {
       coroutine.dirty = true;
       dirty.add(coroutine);
     }
+  }
+
+  /** Makes all of a coroutine's frames interpreted, so that their registers are in place. */
+  public void expand(Coroutine coroutine) {
+    coroutine.stack().expandAll();
+    coroutine.expansions = expansions;
+    touch(coroutine);
+  }
+
+  /**
+   * Sees that no compiled frame, on any stack, runs again. The others expand when they next run.
+   */
+  public void expandEveryStack() {
+    expansions++;
+    expand(running);
   }
 
   /** Runs a suspended thread. */
@@ -145,6 +161,9 @@ public final class Coroutines {
     Roots.set(vm, Roots.TO_CLOSE, target.toClose);
     target.toClose = Word.NIL;
     Nesting.restore(vm, target.nesting);
+    if (target.expansions != expansions) {
+      expand(target);
+    }
     touch(target);
   }
 

@@ -14,7 +14,7 @@ import dev.perigee.lua.heap.Roots;
  * A protected call saves it, and restores it after an error.
  */
 public final class Nesting {
-  private static final int MAX_DEPTH = 200;
+  public static final int MAX_DEPTH = 200;
 
   /** Message handlers get a little more. */
   private static final int MAX_HANDLER_DEPTH = MAX_DEPTH + MAX_DEPTH / 10;
