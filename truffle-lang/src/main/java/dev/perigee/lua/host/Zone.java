@@ -1,0 +1,4 @@
+package dev.perigee.lua.host;
+
+/** A time zone's state at one moment. */
+public record Zone(int offsetSeconds, boolean isDaylightSaving, String name) {}

@@ -1,0 +1,47 @@
+package dev.perigee.lua.lib.io;
+
+import dev.perigee.gc.memory.Header;
+import dev.perigee.gc.memory.Memory;
+import dev.perigee.lua.heap.Strings;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Input of unknown length, kept in parts so that growing it copies nothing. */
+final class Pieces {
+  private final List<byte[]> parts = new ArrayList<>();
+  private int length;
+
+  int length() {
+    return length;
+  }
+
+  Pieces add(byte[] source, int start, int count) {
+    if (count > Strings.MAX_LENGTH - length) {
+      throw new OutOfMemoryError();
+    }
+    parts.add(Arrays.copyOfRange(source, start, start + count));
+    length += count;
+    return this;
+  }
+
+  long toLua(long vm) {
+    long string = Strings.allocate(vm, length);
+    long address = string + Header.BODY;
+    for (byte[] part : parts) {
+      Memory.write(address, part, 0, part.length);
+      address += part.length;
+    }
+    return Strings.finish(vm, string);
+  }
+
+  byte[] toBytes() {
+    byte[] whole = new byte[length];
+    int at = 0;
+    for (byte[] part : parts) {
+      System.arraycopy(part, 0, whole, at, part.length);
+      at += part.length;
+    }
+    return whole;
+  }
+}
