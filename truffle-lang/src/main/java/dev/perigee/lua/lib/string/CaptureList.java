@@ -2,6 +2,7 @@ package dev.perigee.lua.lib.string;
 
 import com.oracle.truffle.api.nodes.ExplodeLoop;
 import dev.perigee.jit.guest.Helper;
+import dev.perigee.jit.guest.Pure;
 import dev.perigee.jit.guest.Transfer;
 import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.lua.nodes.ValueProfile;
@@ -50,7 +51,9 @@ final class CaptureList {
     Transfer.setCount(vm, first + count);
   }
 
+  /** Pure, because no guard that follows it has any use for the list that was there. */
   @Helper
+  @Pure
   private static void copyMany(long vm, int first, long subject, long count) {
     copy(vm, first, subject, count);
   }

@@ -154,7 +154,7 @@ final class NumberFormatter {
   /** Adds a float that takes few digits and no exponent; otherwise adds nothing and is false. */
   private static boolean putQuickly(long buffer, long directive, double magnitude) {
     boolean general = Directive.conversion(directive) == 'g';
-    long precision = Directive.precision(directive, DEFAULT_PRECISION);
+    long precision = Math.max(Directive.precision(directive, DEFAULT_PRECISION), general ? 1 : 0);
     if (!general && Directive.conversion(directive) != 'f'
         || precision > EXACT_DIGITS
         || Directive.has(directive, Directive.ALTERNATE)) {
