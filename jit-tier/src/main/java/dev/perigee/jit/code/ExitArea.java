@@ -23,7 +23,10 @@ public final class ExitArea {
 
   public static final int RESULT = JAVA_CALL + Long.BYTES;
 
-  private static final int ARGUMENTS = RESULT + Long.BYTES;
+  /** The last random number of code that tests have made to fail its guards. */
+  public static final int DICE = RESULT + Long.BYTES;
+
+  private static final int ARGUMENTS = DICE + Long.BYTES;
   private static final int REGISTERS = ARGUMENTS + MAX_ARGUMENTS * Long.BYTES;
 
   /** A copy of the native stack below {@link #NATIVE_STACK}, innermost word first. */

@@ -1,6 +1,7 @@
 package dev.perigee.jit.tier;
 
 import dev.perigee.jit.code.Backend;
+import dev.perigee.jit.code.ExitArea;
 import dev.perigee.jit.code.MachineCode;
 import dev.perigee.jit.eval.Evaluation;
 import dev.perigee.jit.eval.PartialEvaluator;
@@ -9,6 +10,7 @@ import dev.perigee.jit.guest.Speculation;
 import dev.perigee.jit.ir.Printer;
 import dev.perigee.jit.passes.PassOptions;
 import dev.perigee.jit.passes.Pipeline;
+import dev.perigee.jit.passes.RandomExits;
 import dev.perigee.jit.x86.X86Backend;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +61,9 @@ final class Compilation {
     Pipeline.optimize(
         evaluation.graph(),
         new PassOptions(speculates, options.strict(), options.disabledPasses(), null));
+    if (options.stress().guardFailurePeriod() > 0) {
+      RandomExits.insert(evaluation.graph(), options.stress().guardFailurePeriod(), ExitArea.DICE);
+    }
     if (listing != null) {
       listing.append("== optimized\n").append(Printer.print(evaluation.graph()));
       listing.append("== machine code\n");

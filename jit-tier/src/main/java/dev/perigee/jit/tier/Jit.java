@@ -92,10 +92,11 @@ public final class Jit implements Program {
   }
 
   private int firstThreshold() {
+    int chosen = options.stress().threshold();
     return switch (options.mode()) {
       case OFF -> NEVER;
-      case ON -> THRESHOLD;
-      case EAGER -> EAGER_THRESHOLD;
+      case ON -> chosen > 0 ? chosen : THRESHOLD;
+      case EAGER -> chosen > 0 ? chosen : EAGER_THRESHOLD;
     };
   }
 

@@ -11,7 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param dump receives the IR, the assembly and the maps of each compilation
  */
 public record JitOptions(
-    Mode mode, boolean strict, Set<String> disabledPasses, @Nullable Consumer<String> dump) {
+    Mode mode,
+    boolean strict,
+    Set<String> disabledPasses,
+    @Nullable Consumer<String> dump,
+    Stress stress) {
 
   /** When functions are compiled. */
   public enum Mode {
@@ -20,6 +24,21 @@ public record JitOptions(
     ON,
     /** After the least profiling that works, while the program waits. */
     EAGER
+  }
+
+  /**
+   * What tests change to reach rare paths often. Zero leaves a setting as usual.
+   *
+   * @param threshold how many calls and back edges make a function hot
+   * @param guardFailurePeriod one guard or poll in so many leaves for the interpreter needlessly
+   */
+  public record Stress(int threshold, int guardFailurePeriod) {
+    public static final Stress NONE = new Stress(0, 0);
+  }
+
+  public JitOptions(
+      Mode mode, boolean strict, Set<String> disabledPasses, @Nullable Consumer<String> dump) {
+    this(mode, strict, disabledPasses, dump, Stress.NONE);
   }
 
   public static JitOptions of(Mode mode) {
