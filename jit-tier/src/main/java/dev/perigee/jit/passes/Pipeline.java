@@ -1,6 +1,9 @@
 package dev.perigee.jit.passes;
 
+import dev.perigee.jit.analysis.Dominators;
+import dev.perigee.jit.analysis.Loops;
 import dev.perigee.jit.ir.Graph;
+import dev.perigee.jit.ir.Verifier;
 import dev.perigee.jit.loops.BoundsChecks;
 import dev.perigee.jit.loops.CounterMerging;
 import dev.perigee.jit.loops.InvariantMotion;
@@ -14,24 +17,68 @@ import java.util.function.BiConsumer;
 
 /** The table of passes, and the order in which they run. */
 public final class Pipeline {
+  /** Which graphs a pass has work in. */
+  private enum When {
+    ALWAYS,
+    /** Another pass has changed the graph since this one last ran. */
+    CHANGED,
+    LOOPS,
+    NO_LOOPS
+  }
+
   /** A pass is named by its constant, in lower case and with hyphens. */
   private enum Pass {
-    DEAD_CODE,
-    INVARIANT_MOTION,
-    COUNTER_MERGING,
-    BOUNDS_CHECKS,
-    STRENGTH_REDUCTION,
-    STATEPOINT_BASES;
+    CONTROL_FLOW(When.ALWAYS),
+    VALUE_NUMBERING(When.CHANGED),
+    JUMP_THREADING(When.ALWAYS),
+    PHI_UNBOXING(When.ALWAYS),
+    ESCAPE_ANALYSIS(When.ALWAYS),
+    SELECTS(When.ALWAYS),
+    INVARIANT_MOTION(When.LOOPS),
+    COUNTER_MERGING(When.LOOPS),
+    BOUNDS_CHECKS(When.LOOPS),
+    STRENGTH_REDUCTION(When.LOOPS),
+    ENTRY_POLLS(When.NO_LOOPS),
+    BOX_SINKING(When.ALWAYS),
+    DEAD_CODE(When.ALWAYS),
+    STATEPOINT_BASES(When.LOOPS);
 
     private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
+    private final When when;
 
-    void run(Graph graph, PassOptions options) {
+    Pass(When when) {
+      this.when = when;
+    }
+
+    /** Returns whether it may have left work for value numbering. */
+    boolean run(Graph graph, PassOptions options) {
       switch (this) {
-        case DEAD_CODE -> DeadCode.run(graph);
+        case CONTROL_FLOW -> ControlFlow.run(graph);
+        case VALUE_NUMBERING -> {
+          ValueNumbering.run(graph);
+          ControlFlow.run(graph);
+          DeadCode.run(graph);
+          return false;
+        }
+        case JUMP_THREADING -> {
+          return JumpThreading.run(graph);
+        }
+        case PHI_UNBOXING -> {
+          return PhiUnboxing.run(graph, options.speculate());
+        }
+        case ESCAPE_ANALYSIS -> {
+          return EscapeAnalysis.run(graph);
+        }
+        case SELECTS -> {
+          return Selects.run(graph);
+        }
         case INVARIANT_MOTION -> InvariantMotion.run(graph, options.speculate(), options.remarks());
         case COUNTER_MERGING -> CounterMerging.run(graph, options.remarks());
         case BOUNDS_CHECKS -> BoundsChecks.run(graph, options.speculate(), options.remarks());
         case STRENGTH_REDUCTION -> StrengthReduction.run(graph, options.remarks());
+        case ENTRY_POLLS -> EntryPolls.run(graph);
+        case BOX_SINKING -> BoxSinking.run(graph);
+        case DEAD_CODE -> DeadCode.run(graph);
         case STATEPOINT_BASES -> {
           StatepointBases.run(graph);
           if (options.verify()) {
@@ -39,32 +86,69 @@ public final class Pipeline {
           }
         }
       }
+      return true;
     }
   }
 
-  /** No load may move after the bounds checks, nor be forwarded after strength reduction. */
+  /**
+   * No jump is threaded once states hold virtual objects. No load may move after the bounds checks,
+   * nor be forwarded after strength reduction.
+   */
   private static final List<Pass> ORDER =
       List.of(
-          Pass.DEAD_CODE,
+          Pass.CONTROL_FLOW,
+          Pass.VALUE_NUMBERING,
+          Pass.JUMP_THREADING,
+          Pass.PHI_UNBOXING,
+          Pass.VALUE_NUMBERING,
+          Pass.ESCAPE_ANALYSIS,
+          Pass.PHI_UNBOXING,
+          Pass.SELECTS,
+          Pass.VALUE_NUMBERING,
+          Pass.INVARIANT_MOTION,
+          Pass.VALUE_NUMBERING,
           Pass.INVARIANT_MOTION,
           Pass.COUNTER_MERGING,
           Pass.BOUNDS_CHECKS,
-          Pass.DEAD_CODE,
+          Pass.VALUE_NUMBERING,
           Pass.STRENGTH_REDUCTION,
+          Pass.ENTRY_POLLS,
+          Pass.BOX_SINKING,
           Pass.DEAD_CODE,
           Pass.STATEPOINT_BASES);
 
   private Pipeline() {}
 
   public static void optimize(Graph graph, PassOptions options) {
+    boolean hasLoops = !new Loops(graph, new Dominators(graph)).all().isEmpty();
+    boolean changed = true;
     for (Pass pass : ORDER) {
-      if (!options.disabled().contains(pass.label)) {
-        pass.run(graph, options);
-        BiConsumer<String, Graph> afterPass = options.afterPass();
-        if (afterPass != null) {
-          afterPass.accept(pass.label, graph);
-        }
+      boolean hasWork =
+          switch (pass.when) {
+            case ALWAYS -> true;
+            case CHANGED -> changed;
+            case LOOPS -> hasLoops;
+            case NO_LOOPS -> !hasLoops;
+          };
+      // Code is wrong without its bases.
+      if (hasWork && (pass == Pass.STATEPOINT_BASES || !options.disabled().contains(pass.label))) {
+        changed = pass.run(graph, options) || changed && pass != Pass.VALUE_NUMBERING;
+        finish(pass, graph, options);
       }
+    }
+  }
+
+  private static void finish(Pass pass, Graph graph, PassOptions options) {
+    if (options.verify()) {
+      try {
+        Verifier.verify(graph);
+      } catch (IllegalStateException e) {
+        throw new IllegalStateException("after " + pass.label + ": " + e.getMessage(), e);
+      }
+    }
+    BiConsumer<String, Graph> afterPass = options.afterPass();
+    if (afterPass != null) {
+      afterPass.accept(pass.label, graph);
     }
   }
 

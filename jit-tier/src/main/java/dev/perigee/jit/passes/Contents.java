@@ -1,0 +1,116 @@
+package dev.perigee.jit.passes;
+
+import dev.perigee.gc.memory.Region;
+import dev.perigee.jit.ir.Access;
+import dev.perigee.jit.ir.Node;
+import dev.perigee.jit.ir.Op;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What memory is known to hold at one place: a short list, whose oldest entries are forgotten. */
+final class Contents {
+  private static final int MAX_ENTRIES = 96;
+
+  private final List<Entry> entries;
+
+  /** Allocations later than this time have not been through a safepoint. */
+  int lastSafepoint;
+
+  record Entry(Node base, Node offset, Access access, Node value) {
+    boolean isAt(Node otherBase, Node otherOffset, Access other) {
+      return base == otherBase
+          && offset == otherOffset
+          && access.width() == other.width()
+          && access.region().id() == other.region().id();
+    }
+
+    Entry holding(Node other) {
+      return new Entry(base, offset, access, other);
+    }
+  }
+
+  Contents() {
+    entries = new ArrayList<>();
+  }
+
+  Contents(Contents other) {
+    entries = new ArrayList<>(other.entries);
+    lastSafepoint = other.lastSafepoint;
+  }
+
+  /** The live list. */
+  List<Entry> entries() {
+    return entries;
+  }
+
+  /** Other threads and the back end's own sequences write the context block's fields. */
+  static boolean isTracked(Access access) {
+    return access.region().id() != Region.CONTEXT.id() && access.region().id() != Region.RAW.id();
+  }
+
+  @Nullable Node find(Node base, Node offset, Access access) {
+    for (int i = entries.size() - 1; i >= 0; i--) {
+      if (entries.get(i).isAt(base, offset, access)) {
+        return entries.get(i).value();
+      }
+    }
+    return null;
+  }
+
+  void add(Node base, Node offset, Access access, Node value) {
+    if (entries.size() == MAX_ENTRIES) {
+      entries.subList(0, MAX_ENTRIES / 4).clear();
+    }
+    entries.add(new Entry(base, offset, access, value));
+  }
+
+  /** A test has shown what a loaded value is. */
+  void replaceValue(Node loaded, Node constant) {
+    for (int i = entries.size() - 1; i >= 0; i--) {
+      if (entries.get(i).value() == loaded) {
+        entries.set(i, entries.get(i).holding(constant));
+      }
+    }
+  }
+
+  void forgetRegions(long regions) {
+    int kept = 0;
+    for (Entry entry : entries) {
+      Region region = entry.access().region();
+      if (region.immutable() || (region.mask() & regions) == 0) {
+        entries.set(kept++, entry);
+      }
+    }
+    entries.subList(kept, entries.size()).clear();
+  }
+
+  /** Whether a store could touch an entry's bytes, if their bases were the same. */
+  static boolean mayOverlap(Entry entry, Node store) {
+    Access access = store.payload(Access.class);
+    if (!entry.access().region().overlaps(access.region())) {
+      return false;
+    }
+    Node a = entry.offset();
+    Node b = store.input(1);
+    if (variablePart(a) != variablePart(b)) {
+      return true;
+    }
+    long distance = constantPart(b) - constantPart(a);
+    return distance < entry.access().width().bytes() && -distance < access.width().bytes();
+  }
+
+  private static @Nullable Node variablePart(Node offset) {
+    if (offset.isConstant()) {
+      return null;
+    }
+    return offset.op() == Op.ADD && offset.input(1).isConstant() ? offset.input(0) : offset;
+  }
+
+  private static long constantPart(Node offset) {
+    if (offset.isConstant()) {
+      return offset.immediate();
+    }
+    return variablePart(offset) == offset ? 0 : offset.input(1).immediate();
+  }
+}

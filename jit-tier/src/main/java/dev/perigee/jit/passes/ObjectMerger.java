@@ -1,0 +1,247 @@
+package dev.perigee.jit.passes;
+
+import dev.perigee.jit.analysis.Loop;
+import dev.perigee.jit.ir.Block;
+import dev.perigee.jit.ir.Graph;
+import dev.perigee.jit.ir.Node;
+import dev.perigee.jit.ir.Type;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** Joins what escape analysis knows where edges meet. Each such edge is a jump. */
+final class ObjectMerger {
+  private final Graph graph;
+  private final EscapePlan plan;
+  private final LoopDemands demands;
+  private final Map<Block, VirtualObjects> atEnd = new HashMap<>();
+  private final Map<Block, VirtualObjects> atHeader = new HashMap<>();
+
+  /** The new inputs of the graph's own loop phis, which the back edges complete. */
+  private final Map<Node, Node[]> loopInputs = new HashMap<>();
+
+  ObjectMerger(Graph graph, EscapePlan plan, LoopDemands demands) {
+    this.graph = graph;
+    this.plan = plan;
+    this.demands = demands;
+  }
+
+  void leave(Block block, VirtualObjects objects) {
+    atEnd.put(block, objects);
+  }
+
+  /** Builds a value at the end of a block that has been walked. */
+  private Node materialize(Block block, Node value) {
+    List<Node> code = plan.code(block);
+    Node end = code.removeLast();
+    Node real = atEnd.get(block).materialize(graph, value, code);
+    code.add(end);
+    return real;
+  }
+
+  /** The objects that are used from the block with this index on, and those that they hold. */
+  private static Set<Node> live(VirtualObjects objects, int[] lastUse, int index) {
+    Set<Node> live = new LinkedHashSet<>();
+    for (Node object : objects.objects.keySet()) {
+      if (lastUse[object.id()] >= index) {
+        objects.reach(object, live);
+      }
+    }
+    return live;
+  }
+
+  VirtualObjects merge(Block block, int[] lastUse, int index) {
+    List<Block> edges = block.predecessors();
+    if (edges.size() < 2) {
+      return edges.isEmpty()
+          ? new VirtualObjects()
+          : new VirtualObjects(atEnd.get(edges.getFirst()));
+    }
+    for (Node phi : block.phis()) {
+      Node[] inputs = new Node[edges.size()];
+      for (int i = 0; i < inputs.length; i++) {
+        inputs[i] = materialize(edges.get(i), plan.valueOf(phi.input(i)));
+      }
+      plan.rewrite(phi, inputs, null);
+    }
+    Set<Node> live = new LinkedHashSet<>();
+    for (Block edge : edges) {
+      live.addAll(live(atEnd.get(edge), lastUse, index));
+    }
+    for (Block edge : edges) {
+      live.retainAll(atEnd.get(edge).objects.keySet());
+    }
+    for (boolean changed = true; changed; ) {
+      changed = false;
+      for (Node object : live) {
+        changed |= reconcile(object, edges);
+      }
+    }
+    VirtualObjects merged = new VirtualObjects();
+    for (Node object : live) {
+      merged.objects.put(object, join(object, block));
+    }
+    return merged;
+  }
+
+  /** Builds what keeps an object's statuses from being joined; returns whether there was any. */
+  private boolean reconcile(Node object, List<Block> edges) {
+    VirtualObjects.Status first = atEnd.get(edges.getFirst()).objects.get(object);
+    boolean alike = true;
+    for (Block edge : edges) {
+      alike &= haveSameLayout(first, atEnd.get(edge).objects.get(object));
+    }
+    boolean changed = false;
+    for (Block edge : alike ? List.<Block>of() : edges) {
+      materialize(edge, object);
+      changed = true;
+    }
+    for (int field = 0; alike && !changed && field < first.fields().length; field++) {
+      Node[] values = column(object, field, edges);
+      for (int i = 0; !allSame(values) && i < values.length; i++) {
+        changed |= atEnd.get(edges.get(i)).isVirtual(values[i]);
+        materialize(edges.get(i), values[i]);
+      }
+    }
+    return changed;
+  }
+
+  private static boolean haveSameLayout(VirtualObjects.Status a, VirtualObjects.Status b) {
+    boolean same =
+        (a.real() == null) == (b.real() == null) && a.fields().length == b.fields().length;
+    for (int i = 0; same && a != b && i < a.fields().length; i++) {
+      same = b.indexOf(a.fields()[i].offset(), a.fields()[i].access()) == i;
+    }
+    return same;
+  }
+
+  /** A field's value on each edge; for field -1, the real object. */
+  private Node[] column(Node object, int field, List<Block> edges) {
+    Node[] values = new Node[edges.size()];
+    for (int i = 0; i < values.length; i++) {
+      VirtualObjects.Status status = atEnd.get(edges.get(i)).objects.get(object);
+      values[i] = field < 0 ? status.real() : status.fields()[field].value();
+    }
+    return values;
+  }
+
+  private static boolean allSame(Node[] values) {
+    boolean same = true;
+    for (Node value : values) {
+      same &= value == values[0];
+    }
+    return same;
+  }
+
+  private VirtualObjects.Status join(Node object, Block block) {
+    List<Block> edges = block.predecessors();
+    VirtualObjects.Status status = atEnd.get(edges.getFirst()).objects.get(object);
+    if (status.real() != null) {
+      Node[] reals = column(object, -1, edges);
+      return allSame(reals)
+          ? status
+          : VirtualObjects.Status.real(plan.addPhi(block, Type.VALUE, reals));
+    }
+    for (int index = 0; index < status.fields().length; index++) {
+      Node[] values = column(object, index, edges);
+      if (!allSame(values)) {
+        for (int i = 0; i < values.length; i++) {
+          values[i] = materialize(edges.get(i), values[i]);
+        }
+        VirtualObjects.Field field = status.fields()[index];
+        status =
+            status.with(
+                index, field.holding(plan.addPhi(block, field.access().width().type(), values)));
+      }
+    }
+    return status;
+  }
+
+  /** Before the checkpoint: builds what the loop's phis take, and what the loop lets escape. */
+  void prepareLoop(
+      Block preheader,
+      Block header,
+      VirtualObjects objects,
+      List<Node> code,
+      int[] lastUse,
+      int index) {
+    int edge = header.predecessors().indexOf(preheader);
+    for (Node phi : header.phis()) {
+      loopInputs.putIfAbsent(phi, new Node[phi.inputCount()]);
+      loopInputs.get(phi)[edge] = objects.materialize(graph, plan.valueOf(phi.input(edge)), code);
+    }
+    for (Node object : live(objects, lastUse, index)) {
+      if (demands.has(header, object, LoopDemands.WHOLE)) {
+        objects.materialize(graph, object, code);
+      }
+      for (VirtualObjects.Field field : objects.objects.get(object).fields()) {
+        if (demands.has(header, object, field.offset())) {
+          objects.materialize(graph, field.value(), code);
+        }
+      }
+    }
+  }
+
+  VirtualObjects enterLoop(Loop loop) {
+    Block header = loop.header();
+    Block preheader = Objects.requireNonNull(loop.preheader());
+    VirtualObjects objects = new VirtualObjects(atEnd.get(preheader));
+    for (Map.Entry<Node, VirtualObjects.Status> entry : objects.objects.entrySet()) {
+      for (int index = 0; index < entry.getValue().fields().length; index++) {
+        VirtualObjects.Field field = entry.getValue().fields()[index];
+        if (demands.has(header, entry.getKey(), field.offset())) {
+          Node[] inputs = new Node[header.predecessors().size()];
+          Arrays.fill(inputs, materialize(preheader, field.value()));
+          Node phi = plan.addPhi(header, field.access().width().type(), inputs);
+          entry.setValue(entry.getValue().with(index, field.holding(phi)));
+        }
+      }
+    }
+    for (Node phi : header.phis()) {
+      plan.rewrite(phi, loopInputs.get(phi), null);
+    }
+    atHeader.put(header, new VirtualObjects(objects));
+    return objects;
+  }
+
+  void closeLoop(Block latch, Block header) {
+    int edge = header.predecessors().indexOf(latch);
+    for (Node phi : header.phis()) {
+      loopInputs.get(phi)[edge] = materialize(latch, plan.valueOf(phi.input(edge)));
+    }
+    Map<Node, VirtualObjects.Status> assumed = atHeader.get(header).objects;
+    Map<Node, VirtualObjects.Status> found = atEnd.get(latch).objects;
+    for (Node object : assumed.keySet()) {
+      if (found.containsKey(object) && haveSameLayout(assumed.get(object), found.get(object))) {
+        closeFields(
+            object, assumed.get(object).fields(), found.get(object).fields(), latch, header);
+      }
+    }
+    for (Node object : assumed.keySet()) {
+      if (found.containsKey(object) && !haveSameLayout(assumed.get(object), found.get(object))) {
+        demands.add(header, object, LoopDemands.WHOLE);
+      }
+    }
+  }
+
+  private void closeFields(
+      Node object,
+      VirtualObjects.Field[] assumed,
+      VirtualObjects.Field[] found,
+      Block latch,
+      Block header) {
+    for (int i = 0; i < assumed.length; i++) {
+      if (demands.has(header, object, assumed[i].offset())) {
+        assumed[i]
+            .value()
+            .setInput(header.predecessors().indexOf(latch), materialize(latch, found[i].value()));
+      } else if (assumed[i].value() != found[i].value()) {
+        demands.add(header, object, assumed[i].offset());
+      }
+    }
+  }
+}
