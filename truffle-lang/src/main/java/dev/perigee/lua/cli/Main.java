@@ -43,7 +43,7 @@ public final class Main implements Runnable {
     } catch (RuntimeException | Error e) {
       System.err.println(Command.NAME + ": internal error: " + e);
       if (words.contains(Options.STRICT)) {
-        e.printStackTrace();
+        e.printStackTrace(System.err);
       }
     }
   }

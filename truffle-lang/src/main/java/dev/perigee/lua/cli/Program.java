@@ -7,10 +7,10 @@ import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.heap.Tables;
 import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.lua.heap.Values;
+import dev.perigee.lua.host.Utf8;
 import dev.perigee.lua.lib.base.Indexing;
 import dev.perigee.lua.lib.load.SourceFiles;
 import dev.perigee.lua.runtime.LuaContext;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** What the options ask for, in order. It is a builtin, the one that ends every traceback. */
@@ -68,8 +68,7 @@ final class Program implements JavaBuiltin {
     int zero = options.hasScript() ? options.scriptIndex() : -1;
     long arg = Tables.create(vm);
     String command = System.getProperty("perigee.command", Command.NAME);
-    Tables.setInteger(
-        vm, arg, -1L - zero, Strings.of(vm, command.getBytes(StandardCharsets.UTF_8)));
+    Tables.setInteger(vm, arg, -1L - zero, Strings.of(vm, Utf8.encode(command)));
     for (int i = 0; i < words.size(); i++) {
       Tables.setInteger(vm, arg, (long) i - zero, Strings.of(vm, words.get(i)));
     }

@@ -1,16 +1,14 @@
 package dev.perigee.lua.cli;
 
-import dev.perigee.gc.memory.Word;
 import dev.perigee.lua.builtins.Call;
 import dev.perigee.lua.builtins.Checks;
 import dev.perigee.lua.builtins.JavaBuiltin;
 import dev.perigee.lua.heap.Concatenation;
-import dev.perigee.lua.heap.LuaType;
-import dev.perigee.lua.heap.Metamethod;
 import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.lua.heap.Values;
 import dev.perigee.lua.host.ProcessHost;
+import dev.perigee.lua.lib.ErrorText;
 import dev.perigee.lua.lib.base.Loader;
 import dev.perigee.lua.lib.debug.Traceback;
 import dev.perigee.lua.lib.io.Streams;
@@ -104,20 +102,12 @@ final class Session {
 
     @Override
     public void call(Call call) {
-      String message;
-      if (Concatenation.accepts(call.get(0))) {
-        message = call.text(0);
-      } else {
-        long method = Metamethod.TOSTRING.of(call.vm(), call.get(0));
-        long text = method == Word.NIL ? Word.NIL : call.invoke(method, call.get(0));
-        if (Values.isString(text)) {
-          call.push(text);
-          return;
-        }
-        message = "(error object is a " + LuaType.of(call.get(0)).text() + " value)";
-      }
+      ErrorText error = ErrorText.of(call);
       LuaContext running = call.context();
-      call.push(message + "\n" + Traceback.of(running, running.coroutines().running(), 1));
+      call.push(
+          error.isOwn()
+              ? error.text()
+              : error.text() + "\n" + Traceback.of(running, running.coroutines().running(), 1));
     }
   }
 }

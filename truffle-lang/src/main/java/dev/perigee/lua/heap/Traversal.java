@@ -4,6 +4,8 @@ import dev.perigee.gc.memory.Word;
 import dev.perigee.jit.guest.Helper;
 import dev.perigee.jit.guest.Pure;
 import dev.perigee.jit.guest.ReturnsWord;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * The order of {@code next}: the array from 1, its element 0, the fields, then the hash part. A
@@ -115,5 +117,16 @@ public final class Traversal {
     long hash = HashPart.of(table);
     long entry = hash == Word.NIL ? HashPart.NOT_FOUND : HashPart.find(vm, hash, key);
     return entry == HashPart.NOT_FOUND ? END : HASH + entry;
+  }
+
+  /** The keys that are strings, for tools. */
+  public static List<String> stringKeys(long vm, long table) {
+    List<String> keys = new ArrayList<>();
+    for (long at = advance(vm, table, START); at != END; at = advance(vm, table, at)) {
+      if (Values.isString(keyAt(vm, table, at))) {
+        keys.add(Strings.toJava(keyAt(vm, table, at)));
+      }
+    }
+    return keys;
   }
 }

@@ -7,4 +7,9 @@ public final class SyntaxError extends RuntimeException {
   public SyntaxError(String message) {
     super(message, null, false, false);
   }
+
+  /** Whether a message says that the source ended too soon, so that more of it might help. */
+  public static boolean isIncomplete(String message) {
+    return message.endsWith("<eof>");
+  }
 }

@@ -2,6 +2,8 @@ package dev.perigee.lua.cli;
 
 import dev.perigee.lua.host.Channel;
 import dev.perigee.lua.host.ProcessHost;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 

@@ -93,7 +93,7 @@ public final class Console implements Consumer<String> {
     LuaContext context = call.context();
     long vm = call.vm();
     for (String line = ask(); line != null && !line.equals("cont"); line = ask()) {
-      byte[] source = line.getBytes(StandardCharsets.ISO_8859_1);
+      byte[] source = (line + "\n").getBytes(StandardCharsets.ISO_8859_1);
       try {
         long chunk = Loader.load(context, source, "=(debug command)", "bt", context.globals());
         ValueLists.set(vm);

@@ -121,7 +121,7 @@ public final class Stream implements Peer {
     input.giveBack(channel);
   }
 
-  void flushQuietly() {
+  public void flushQuietly() {
     try {
       flush();
     } catch (HostException expected) {
