@@ -161,6 +161,11 @@ public final class Heap implements AutoCloseable {
   /** Has major collections ask {@link HeapClient#describeWeak} about this object. */
   public void registerWeak(long object) {
     Layout.setFlag(object, Layout.WEAK);
+    expectWeak();
+  }
+
+  /** Sees that a major collection comes in time, for objects that may have become weak. */
+  public void expectWeak() {
     hasWeakContainers = true;
     policy.expectDeaths();
   }

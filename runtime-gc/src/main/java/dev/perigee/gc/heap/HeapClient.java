@@ -28,6 +28,14 @@ public interface HeapClient {
   /** Names the weak parts of an object given to {@link Heap#registerWeak}; none makes it strong. */
   default void describeWeak(long object, WeakVisitor visitor) {}
 
+  /**
+   * Whether a described object that was never given to {@link Heap#registerWeak} has since become a
+   * weak container. Major collections ask this of every such object, so it must be quick.
+   */
+  default boolean hasBecomeWeak(long object) {
+    return false;
+  }
+
   /** Whether weak containers hold this object strongly, as they would a number. */
   default boolean isValueLike(long object) {
     return false;

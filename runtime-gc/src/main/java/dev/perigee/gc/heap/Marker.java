@@ -12,6 +12,7 @@ final class Marker implements LongUnaryOperator {
   private final long vm;
   private final Marks marks;
   private final Peers peers;
+  private final HeapClient client;
   private final LongUnaryOperator checkedRoots;
   private final WeakEntries weakEntries;
   private final boolean clearsWeak;
@@ -38,8 +39,9 @@ final class Marker implements LongUnaryOperator {
     this.vm = vm;
     this.marks = marks;
     peers = roots.peers();
+    client = roots.client();
     checkedRoots = verifier.checking(this);
-    weakEntries = new WeakEntries(this, marks, waiters, roots.client());
+    weakEntries = new WeakEntries(this, marks, waiters, client);
     this.clearsWeak = clearsWeak;
     for (int index = 0; index < peers.size(); index++) {
       if (peers.objectAt(index) != Word.NONE) {
@@ -108,13 +110,18 @@ final class Marker implements LongUnaryOperator {
 
   private void scan(long object) {
     long header = Layout.load(object);
-    if ((header & Layout.WEAK) != 0 && clearsWeak) {
+    if (clearsWeak && isWeak(object, header)) {
       weakEntries.scanContainer(object);
       return;
     }
     long size = Layout.size(header, Layout.load(object + Header.HASH));
     enter(object, header, size);
     scanRange(object + Layout.firstValue(header, size), object + size, Layout.format(header));
+  }
+
+  private boolean isWeak(long object, long header) {
+    return (header & Layout.WEAK) != 0
+        || (header & Layout.DESCRIBED) != 0 && client.hasBecomeWeak(object);
   }
 
   /** Does all of scanning an object but for its values. */

@@ -115,6 +115,13 @@ public final class ObjectSpace implements HeapClient {
     return Header.kind(object) <= Kind.LONG_STRING;
   }
 
+  /** A metatable can gain its {@code __mode} after it is set. */
+  @Override
+  public boolean hasBecomeWeak(long object) {
+    return Values.isTable(object)
+        && Metamethod.MODE.in(vm, Values.ownMetatable(object)) != Word.NIL;
+  }
+
   @Override
   public void describeWeak(long table, WeakVisitor visitor) {
     long mode = Metamethod.MODE.of(vm, table);

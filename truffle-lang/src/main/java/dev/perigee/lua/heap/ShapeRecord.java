@@ -31,6 +31,9 @@ final class ShapeRecord {
   }
 
   static void addKey(long vm, long record, long key, boolean inline) {
+    if (key == Metamethod.MODE.key(vm)) {
+      ObjectSpace.of(vm).heap().expectWeak();
+    }
     long count = fieldCount(record);
     long keys = keys(record);
     if (count == 0 || count == Header.length(keys) || keyAt(record, count) != Word.NIL) {
