@@ -1,0 +1,48 @@
+-- The bounds and the messages of the table functions.
+local function try(...)
+  local results = table.pack(pcall(...))
+  if type(results[2]) == "string" then results[2] = results[2]:gsub("^[^:]*:(%d+):", "line %1:") end
+  print(table.unpack(results, 1, results.n))
+end
+
+try(table.insert, {}, 1, 2, 3)
+try(table.insert, {})
+try(table.insert, {}, 2, "x")
+try(table.insert, {}, 0, "x")
+try(table.insert, nil, 1)
+try(table.remove, {})
+try(table.remove, { [0] = "zero" })
+try(table.remove, { 1 }, 2)
+try(table.remove, { 1 }, 3)
+try(table.remove, { 1 }, 0)
+
+try(table.concat, { 1, 2.5, "x", 1 << 62, -0.0 }, ", ")
+try(table.concat, { 1, 2, 3 }, 0, 2)
+try(table.concat, { 1, 2, 3 }, "", 3, 2)
+try(table.concat, { [math.maxinteger] = "last" }, "-", math.maxinteger, math.maxinteger)
+try(table.concat, { 1, {}, 3 })
+try(table.concat, { 1 }, "", 1, 2)
+try(table.concat, {}, {})
+try(table.concat, "text")
+
+try(table.unpack, { 1, 2, 3 }, -1, 2)
+try(table.unpack, { 1, 2, 3 }, 3, 1)
+try(table.unpack, {}, math.maxinteger - 1, math.maxinteger)
+try(table.unpack, {}, math.mininteger, math.maxinteger)
+try(table.unpack, {}, 1, 1e7)
+try(table.unpack, nil)
+try(table.unpack, nil, 1, 1)
+try(table.unpack, nil, 1, 0)
+print(table.pack().n, table.pack(nil, nil).n, #table.pack(1, nil, 3))
+
+try(table.move, {}, 0, math.maxinteger, 1)
+try(table.move, {}, 1, 2, math.maxinteger)
+try(table.move, {}, 1, 2, 3, 4)
+try(table.move, 1, 1, 2, 3)
+
+try(table.sort, { 1, 2 }, "down")
+try(table.sort, { 1 }, "down")
+try(table.sort, { 1, "x" })
+try(table.sort, { 1, 2, 3, 4, 5 }, function() return true end)
+try(table.sort, setmetatable({}, { __len = function() return math.maxinteger end }))
+try(table.insert, setmetatable({}, { __len = function() return "many" end }), 1)
