@@ -8,6 +8,7 @@ import dev.perigee.lua.bytecode.ControlFlow;
 import dev.perigee.lua.bytecode.Prototype;
 import dev.perigee.lua.heap.Strings;
 import java.util.BitSet;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A function written in Lua. Its frame has three registers of its own before the bytecode's. */
@@ -27,6 +28,10 @@ public final class ScriptFunction extends LuaFunction {
   private final CapturedVariable[] captured;
   private final @Nullable ScriptFunction[] children;
   private final @Nullable HeapConstant[] strings;
+
+  /** Those of the whole chunk. Long strings are not interned, but equal literals are one object. */
+  private final Map<String, HeapConstant> longLiterals;
+
   private volatile @Nullable Liveness liveness;
 
   /** Where the code comes from, which decides what Lua sees of it. */
@@ -44,10 +49,15 @@ public final class ScriptFunction extends LuaFunction {
   }
 
   ScriptFunction(
-      LuaContext context, Prototype prototype, Origin origin, CapturedVariable[] upvalues) {
+      LuaContext context,
+      Prototype prototype,
+      Origin origin,
+      CapturedVariable[] upvalues,
+      Map<String, HeapConstant> longLiterals) {
     super(context, newAnchor(context), FIRST_REGISTER + prototype.registerCount(), true);
     this.prototype = prototype;
     this.origin = origin;
+    this.longLiterals = longLiterals;
     this.upvalues = upvalues;
     children = new ScriptFunction[prototype.children().size()];
     strings = new HeapConstant[prototype.constants().size()];
@@ -75,9 +85,14 @@ public final class ScriptFunction extends LuaFunction {
     HeapConstant string = strings[index];
     if (string == null) {
       Constant.Text text = (Constant.Text) prototype.constants().get(index);
-      long object = Strings.of(context().vm(), text.bytes());
-      retain(object);
-      string = context().space().constants().of(object);
+      string = longLiterals.get(text.bytes());
+      if (string == null || !string.alive().holds()) {
+        string = context().space().constants().of(Strings.of(context().vm(), text.bytes()));
+      }
+      if (text.bytes().length() > Constant.MAX_SHORT_STRING) {
+        longLiterals.put(text.bytes(), string);
+      }
+      retain(string.get(context().vm()));
       strings[index] = string;
     }
     return string;
@@ -93,7 +108,7 @@ public final class ScriptFunction extends LuaFunction {
         Prototype.Upvalue upvalue = code.upvalues().get(i);
         variables[i] = (upvalue.register() >= 0 ? captured : upvalues)[upvalue.index()];
       }
-      child = new ScriptFunction(context(), code, origin, variables);
+      child = new ScriptFunction(context(), code, origin, variables, longLiterals);
       retain(child.anchor());
       children[index] = child;
     }
@@ -110,7 +125,7 @@ public final class ScriptFunction extends LuaFunction {
     if (isBuiltin()) {
       return "";
     }
-    return ChunkName.shorten(prototype.source()) + ":" + (line(pc) < 0 ? "?" : line(pc)) + ": ";
+    return ChunkName.shorten(prototype.source()) + ":" + line(pc) + ": ";
   }
 
   @Override
