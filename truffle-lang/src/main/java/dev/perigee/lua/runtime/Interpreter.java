@@ -96,6 +96,9 @@ public final class Interpreter {
   private void run(int first) {
     for (int request = first; ; ) {
       try {
+        if (request == Protection.RECOVERY) {
+          pollBefore(request);
+        }
         dispatch(request);
         return;
       } catch (LuaError e) {
@@ -166,9 +169,7 @@ public final class Interpreter {
   private int step(int pc) {
     int previous = stack.pc();
     stack.setPc(pc);
-    if (Vm.shouldStop(vm) && !top().instructions()[pc].takesValues()) {
-      context.safepoints().stop();
-    }
+    pollBefore(pc);
     Tracer tracer = coroutine.tracer();
     if (tracer != null && !top().isBuiltin()) {
       tracer.onInstruction(previous);
@@ -181,7 +182,21 @@ public final class Interpreter {
   private int resume() {
     int pc = stack.pc();
     int next = top().instructions()[pc].resume(vm, stack.frame());
-    return next >= 0 && next <= pc && coroutine.tracer() == null ? backEdge(next) : next;
+    if (next < 0 || coroutine.tracer() != null) {
+      return next;
+    } else if (next <= pc) {
+      return backEdge(next);
+    }
+    pollBefore(next);
+    return next;
+  }
+
+  /** Leaving a deep recursion, by returns or by errors, can allocate much and make no call. */
+  private void pollBefore(int pc) {
+    if (Vm.shouldStop(vm) && !top().instructions()[pc].takesValues()) {
+      stack.setPc(pc);
+      context.safepoints().stop();
+    }
   }
 
   private int enter(int request) {
