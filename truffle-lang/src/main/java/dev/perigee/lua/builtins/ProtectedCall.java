@@ -12,6 +12,7 @@ import dev.perigee.lua.nodes.CallSite;
 import dev.perigee.lua.nodes.ValueProfile;
 import dev.perigee.lua.runtime.Builtin;
 import dev.perigee.lua.runtime.BuiltinFunction;
+import dev.perigee.lua.runtime.Nesting;
 import dev.perigee.lua.runtime.Protection;
 
 /** {@code pcall} and {@code xpcall}. */
@@ -62,12 +63,18 @@ public enum ProtectedCall implements Builtin {
     @Override
     public void pass(long vm, long frame) {
       ValueLists.shift(vm, kind == PCALL ? -1 : -2);
+      if (kind != UNSEEN) {
+        Nesting.enterProtected(vm);
+      }
     }
 
     @Override
     public int resume(long vm, long frame) {
       resultCount.ofCount(vm);
       ValueLists.prepend(vm, Word.TRUE);
+      if (kind != UNSEEN) {
+        Nesting.leaveProtected(vm);
+      }
       return Control.RETURN;
     }
   }

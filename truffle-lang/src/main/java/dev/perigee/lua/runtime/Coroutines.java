@@ -117,7 +117,7 @@ public final class Coroutines {
   }
 
   private void enter(long thread, Coroutine target, boolean mayYield) {
-    target.nesting = Nesting.forResume(vm, mayYield);
+    target.nesting = Nesting.forResume(vm, target.nesting, mayYield);
     target.self = thread;
     target.resumer = running;
     switchTo(target, Coroutine.Status.NORMAL);
@@ -141,7 +141,9 @@ public final class Coroutines {
     switchTo(Objects.requireNonNull(leaving.resumer), status);
     leaving.resumer = null;
     leaving.self = Word.NIL;
-    leaving.nesting = Word.ofSmallInteger(0);
+    if (status == Coroutine.Status.DEAD) {
+      leaving.nesting = Word.ofSmallInteger(0);
+    }
     return Control.SWITCH;
   }
 

@@ -9,9 +9,10 @@ import dev.perigee.lua.heap.Regions;
 import dev.perigee.lua.heap.Roots;
 
 /**
- * Counts what would nest on the C stack in PUC Lua: callbacks from builtins, and resumes. One small
- * integer holds the depth and, above it, the number of callbacks that a yield would have to cross.
- * A protected call saves it, and restores it after an error.
+ * Counts what would nest on the C stack in PUC Lua: callbacks, protected calls and resumes. One
+ * small integer holds three counts of 16 bits: the running coroutine's own depth, the callbacks
+ * that a yield would have to cross, and the depth at which it was resumed. A protected call saves
+ * it, and restores it after an error.
  */
 public final class Nesting {
   public static final int MAX_DEPTH = 200;
@@ -21,6 +22,9 @@ public final class Nesting {
 
   private static final long BARRIER = 1 << 16;
   private static final long CALLBACK = BARRIER + 1;
+
+  private static final int RESUMED_AT_SHIFT = 32;
+  private static final long OWN_COUNTS = (1L << RESUMED_AT_SHIFT) - 1;
 
   private Nesting() {}
 
@@ -39,12 +43,27 @@ public final class Nesting {
     check(save(vm));
   }
 
+  /** Before a protected call, which a yield may cross. */
+  public static void enterProtected(long vm) {
+    restore(vm, save(vm) + 1);
+    check(save(vm));
+  }
+
+  public static void leaveProtected(long vm) {
+    restore(vm, save(vm) - 1);
+  }
+
+  /** After an error. The coroutine may have been resumed from elsewhere since it was saved. */
+  static void unwindTo(long vm, long saved) {
+    restore(vm, save(vm) & ~OWN_COUNTS | saved & OWN_COUNTS);
+  }
+
   public static void leave(long vm) {
     restore(vm, save(vm) - CALLBACK);
   }
 
   public static boolean canYield(long saved) {
-    return Word.asInteger(saved) < BARRIER;
+    return (saved & OWN_COUNTS) < BARRIER;
   }
 
   /** Whether one more resume fits. */
@@ -53,8 +72,9 @@ public final class Nesting {
   }
 
   /** The count with which a coroutine runs when the running one resumes it. */
-  static long forResume(long vm, boolean mayYield) {
-    return Word.ofSmallInteger(depth(save(vm)) + (mayYield ? 1 : CALLBACK));
+  static long forResume(long vm, long suspended, boolean mayYield) {
+    long own = mayYield ? suspended & OWN_COUNTS : BARRIER;
+    return Word.ofSmallInteger(depth(save(vm)) + 1 << RESUMED_AT_SHIFT | own);
   }
 
   /** The main coroutine never yields. */
@@ -63,7 +83,7 @@ public final class Nesting {
   }
 
   private static long depth(long saved) {
-    return saved & BARRIER - 1;
+    return saved + (saved >>> RESUMED_AT_SHIFT) & BARRIER - 1;
   }
 
   private static void check(long saved) {

@@ -38,6 +38,6 @@ public final class Protection {
   static void land(long vm, long frame, long error) {
     Frame.set(frame, ERROR, error);
     Frame.set(frame, FAILED, Word.TRUE);
-    Nesting.restore(vm, Frame.get(frame, NESTING));
+    Nesting.unwindTo(vm, Frame.get(frame, NESTING));
   }
 }
