@@ -118,6 +118,13 @@ final class WeakEntries implements WeakVisitor {
         }
         continue;
       }
+      if (weakKeys && weakValues && isValueLike(key) && mayDie(value)) {
+        // Such a key is held only for the sake of its entry, so it waits for the value.
+        keySlots.add(slot);
+        valueSlots.add(slot + Long.BYTES);
+        waiters.add(value, key);
+        continue;
+      }
       boolean keyMayDie = weakKeys && holdWeakly(slot, key, keySlots);
       if (!weakKeys) {
         marker.mark(key);
@@ -130,6 +137,14 @@ final class WeakEntries implements WeakVisitor {
         waiters.add(key, value);
       }
     }
+  }
+
+  private boolean isValueLike(long word) {
+    return marks.isUnmarked(word) && client.isValueLike(word);
+  }
+
+  private boolean mayDie(long word) {
+    return marks.isUnmarked(word) && !client.isValueLike(word);
   }
 
   /** Tells whether the word may still die, in which case its slot is added to {@code slots}. */

@@ -100,11 +100,11 @@ public final class ObjectSpace implements HeapClient {
   /** Must follow every call that may have collected, before any string is made. */
   public void finishCollection() {
     if (oldStringsUpdated) {
-      oldStrings.repair(oldStrings);
+      oldStrings.repair(oldStrings, true);
       Fields.forgetAll(vm);
     }
     if (youngStringsUpdated) {
-      youngStrings.repair(oldStrings);
+      youngStrings.repair(oldStrings, oldStringsUpdated);
     }
     oldStringsUpdated = false;
     youngStringsUpdated = false;

@@ -29,6 +29,9 @@ final class StringTable {
   private final int fields;
   private GuestStack block;
 
+  /** How many entries the latest {@link #update} left. */
+  private long survivors;
+
   StringTable(Heap heap, int fields) {
     this.heap = heap;
     this.vm = heap.vm();
@@ -104,19 +107,27 @@ final class StringTable {
     if (field(vm, fields + COUNT) == 0) {
       return;
     }
+    survivors = 0;
     for (long at = block.base(), end = at + capacity() * Long.BYTES; at < end; at += Long.BYTES) {
       long entry = Memory.loadLong(at, 0, Regions.LOOKUP);
       if (entry != 0) {
-        Memory.storeLong(at, 0, survivor.applyAsLong(entry & ADDRESS), Regions.LOOKUP);
+        long string = survivor.applyAsLong(entry & ADDRESS);
+        Memory.storeLong(at, 0, string, Regions.LOOKUP);
+        survivors += string == Word.NONE ? 0 : 1;
       }
     }
   }
 
-  /** After a collection: places the survivors again, the promoted ones in {@code old}. */
-  void repair(StringTable old) {
+  /**
+   * After a collection: places the survivors again, the promoted ones in {@code old}. A full
+   * collection gives back all the spare room at once, so that the next one finds the same size.
+   */
+  void repair(StringTable old, boolean full) {
     long count = field(vm, fields + COUNT);
-    if (count > 0) {
-      rebuild(Math.max(MIN_CAPACITY, count * 8 < capacity() ? capacity() / 2 : capacity()), old);
+    if (count > 0 || full && capacity() > MIN_CAPACITY) {
+      long gradual = count * 8 < capacity() ? capacity() / 2 : capacity();
+      long snug = Math.min(capacity(), Long.highestOneBit(Math.min(count, survivors)) * 8);
+      rebuild(Math.max(MIN_CAPACITY, full ? snug : gradual), old);
     }
   }
 
