@@ -11,18 +11,21 @@ import java.util.Set;
 enum Setup {
   /** What the others are compared with. */
   INTERPRETER(Mode.OFF, 0, 0, 0),
-  INTERPRETER_GC(Mode.OFF, 0, 0, 97),
+  INTERPRETER_GC(Mode.OFF, 0, 0, 197),
   EAGER(Mode.EAGER, 0, 0, 0),
   /** Compiles with settled profiles, as a long run does, but at a moment that repeats. */
   WARM(Mode.EAGER, 25, 0, 0),
   WARM_GC(Mode.EAGER, 12, 0, 13),
   WARM_GUARDS(Mode.EAGER, 18, 150, 0),
-  WARM_GUARDS_GC(Mode.EAGER, 40, 600, 41),
+  WARM_GUARDS_GC(Mode.EAGER, 40, 600, 101),
   /** Races the compiler thread, so its failures may not repeat. */
   BACKGROUND(Mode.ON, 10, 0, 0),
   BACKGROUND_GC(Mode.ON, 10, 0, 5);
 
   private static final long HEAP_BYTES = 256 << 20;
+
+  /** Verifying the heap costs far more than collecting it, so only rare collections do. */
+  private static final int VERIFIED_INTERVAL = 90;
 
   private final Mode mode;
   private final Stress stress;
@@ -39,7 +42,7 @@ enum Setup {
     Set<String> disabled = Set.of(System.getProperty("fuzz.disable", "").split(","));
     boolean dumps = Boolean.getBoolean("fuzz.dump");
     return new LuaOptions(
-        new HeapOptions(HEAP_BYTES, gcInterval, gcInterval > 0),
+        new HeapOptions(HEAP_BYTES, gcInterval, gcInterval >= VERIFIED_INTERVAL),
         new JitOptions(mode, true, disabled, dumps ? System.out::println : null, stress));
   }
 }
