@@ -30,6 +30,10 @@ final class Emitter {
 
   final Graph graph;
   final Backend backend;
+
+  /** Positive if the graph is to have {@link RandomExits}. */
+  int guardFailurePeriod;
+
   private final Builder builder;
   private final Set<Speculation> speculations = new LinkedHashSet<>();
 

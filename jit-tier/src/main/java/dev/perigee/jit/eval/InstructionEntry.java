@@ -44,6 +44,9 @@ final class InstructionEntry extends Entry {
 
   /** The paths that return from the entry; those that call are in {@link #calls}. */
   List<Outcome> evaluate(Path path) {
+    if (out.guardFailurePeriod > 0) {
+      RandomExits.maybeAdd(this, path, out.guardFailurePeriod);
+    }
     InstructionNode node = scope.function.instruction(pc);
     String name = phase == Position.Phase.EXECUTE ? "execute" : "resume";
     JavaMethod method = JavaClass.of(node.getClass()).method(name, "(JJ)I");

@@ -17,11 +17,14 @@ public final class PartialEvaluator {
   /**
    * Evaluates from the function's start or, if {@code pc} is not 0, from that loop head; the code
    * then takes the live registers, in order, as its arguments. Compiles the helpers that it needs.
+   *
+   * @param guardFailurePeriod if positive, adds guards that fail once in so many times
    */
   public static Evaluation evaluate(
-      GuestFunction function, int pc, Program program, Backend backend) {
+      GuestFunction function, int pc, Program program, Backend backend, int guardFailurePeriod) {
     Graph graph = new Graph(function.name() + (pc == 0 ? "" : "@" + pc), null);
     Emitter out = new Emitter(graph, backend);
+    out.guardFailurePeriod = guardFailurePeriod;
     if (!out.relyOn(function.alive())) {
       throw Bailout.limit("collected");
     }

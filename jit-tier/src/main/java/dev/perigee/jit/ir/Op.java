@@ -98,7 +98,10 @@ public enum Op {
   ALLOCATE(Kind.PINNED),
   /** Base, byte offset and value; the payload is an {@link Access}. Immediate 1: with a barrier. */
   STORE(Kind.EFFECT),
-  /** Deoptimizes to its state unless the condition equals the immediate; has a {@link Reason}. */
+  /**
+   * Deoptimizes to its state unless the condition equals the immediate; has a {@link Reason}. The
+   * state may lie past a branch that the guard stands for, so it is right only if the guard fails.
+   */
   GUARD(Kind.EFFECT),
   /**
    * Ends a loop's preheader with the state in which the loop starts, for guards moved out of the

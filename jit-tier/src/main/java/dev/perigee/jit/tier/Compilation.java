@@ -1,7 +1,6 @@
 package dev.perigee.jit.tier;
 
 import dev.perigee.jit.code.Backend;
-import dev.perigee.jit.code.ExitArea;
 import dev.perigee.jit.code.MachineCode;
 import dev.perigee.jit.eval.Evaluation;
 import dev.perigee.jit.eval.PartialEvaluator;
@@ -10,7 +9,6 @@ import dev.perigee.jit.guest.Speculation;
 import dev.perigee.jit.ir.Printer;
 import dev.perigee.jit.passes.PassOptions;
 import dev.perigee.jit.passes.Pipeline;
-import dev.perigee.jit.passes.RandomExits;
 import dev.perigee.jit.x86.X86Backend;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +51,9 @@ final class Compilation {
   }
 
   private MachineCode compile(Backend target) {
-    Evaluation evaluation = PartialEvaluator.evaluate(state.function, pc, program, target);
+    Evaluation evaluation =
+        PartialEvaluator.evaluate(
+            state.function, pc, program, target, options.stress().guardFailurePeriod());
     speculations = evaluation.speculations();
     if (options.dump() != null) {
       listing = new StringBuilder("== evaluated\n").append(Printer.print(evaluation.graph()));
@@ -61,9 +61,6 @@ final class Compilation {
     Pipeline.optimize(
         evaluation.graph(),
         new PassOptions(speculates, options.strict(), options.disabledPasses(), null));
-    if (options.stress().guardFailurePeriod() > 0) {
-      RandomExits.insert(evaluation.graph(), options.stress().guardFailurePeriod(), ExitArea.DICE);
-    }
     if (listing != null) {
       listing.append("== optimized\n").append(Printer.print(evaluation.graph()));
       listing.append("== machine code\n");

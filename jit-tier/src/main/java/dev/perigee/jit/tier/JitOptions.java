@@ -30,7 +30,7 @@ public record JitOptions(
    * What tests change to reach rare paths often. Zero leaves a setting as usual.
    *
    * @param threshold how many calls and back edges make a function hot
-   * @param guardFailurePeriod one guard or poll in so many leaves for the interpreter needlessly
+   * @param guardFailurePeriod adds guards that fail for no reason, once in so many times
    */
   public record Stress(int threshold, int guardFailurePeriod) {
     public static final Stress NONE = new Stress(0, 0);

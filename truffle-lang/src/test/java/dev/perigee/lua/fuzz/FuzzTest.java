@@ -45,7 +45,8 @@ class FuzzTest {
   @Test
   void randomExitsLeaveCompiledCodeAndKeepTheResult() {
     assumeTrue(X86Backend.forHost() != null);
-    String source = "local s = 0 for i = 1, 20000 do s = s + i % 7 end return {s}, 1";
+    String source =
+        "local s = 0 for i = 1, 20000 do s = (s + i % 7) * 1 // 1 | 0 end return {s}, 1";
     Outcome calm = Execution.run(source, Setup.WARM);
     Outcome shaken = Execution.run(source, Setup.WARM_GUARDS);
     assertEquals(List.of("59998"), calm.log());

@@ -16,8 +16,8 @@ enum Setup {
   /** Compiles with settled profiles, as a long run does, but at a moment that repeats. */
   WARM(Mode.EAGER, 25, 0, 0),
   WARM_GC(Mode.EAGER, 12, 0, 13),
-  WARM_GUARDS(Mode.EAGER, 18, 150, 0),
-  WARM_GUARDS_GC(Mode.EAGER, 40, 600, 101),
+  WARM_GUARDS(Mode.EAGER, 18, 60, 0),
+  WARM_GUARDS_GC(Mode.EAGER, 40, 300, 101),
   /** Races the compiler thread, so its failures may not repeat. */
   BACKGROUND(Mode.ON, 10, 0, 0),
   BACKGROUND_GC(Mode.ON, 10, 0, 5);
