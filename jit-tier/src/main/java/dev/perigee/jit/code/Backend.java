@@ -11,6 +11,9 @@ public interface Backend {
   /** Lowers, allocates, emits and installs an optimized graph, which it may consume. */
   MachineCode compile(Graph graph, @Nullable StringBuilder listing);
 
+  /** Tells of the stubs, and of all later code. From now on no address is used twice. */
+  void setListener(CodeListener listener);
+
   /** The entry of every function that has no code: exits with {@link Exit#CALL}. */
   long interpretStub();
 

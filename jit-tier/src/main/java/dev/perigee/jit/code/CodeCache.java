@@ -8,8 +8,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The memory that machine code runs from: one anonymous file, mapped once to execute and once to
- * write, so that no page is both and none is ever re-protected. It is never unmapped.
+ * The memory that machine code runs from: shared anonymous pages, mapped once to execute and once
+ * to write, so that no page is both and none is ever re-protected. It is never unmapped.
  */
 public final class CodeCache {
   /** Every piece starts on a cache line, and each line has one owner. */
@@ -20,11 +20,15 @@ public final class CodeCache {
   private static final int PROT_WRITE = 2;
   private static final int PROT_EXEC = 4;
   private static final int MAP_SHARED = 1;
+  private static final int MAP_ANONYMOUS = 0x20;
+  private static final int MAP_NORESERVE = 0x4000;
+  private static final int MREMAP_MAYMOVE = 1;
   private static final int MFD_CLOEXEC = 1;
 
   private final int capacity;
   private final long executable;
   private final long writable;
+  private boolean reuses = true;
 
   /** Lengths by offset; no two of the ranges touch. */
   private final TreeMap<Integer, Integer> free = new TreeMap<>();
@@ -39,14 +43,10 @@ public final class CodeCache {
    */
   public CodeCache(int capacity) {
     this.capacity = capacity;
-    int file = createFile();
-    try {
-      check((int) NativeCalls.call(NativeCalls.lookUp("ftruncate"), file, capacity, 0), "size");
-      executable = map(file, PROT_READ | PROT_EXEC);
-      writable = map(file, PROT_READ | PROT_WRITE);
-    } finally {
-      NativeCalls.call(NativeCalls.lookUp("close"), file, 0, 0);
-    }
+    Views anonymous = mapAnonymous();
+    Views views = anonymous != null ? anonymous : mapFile();
+    executable = views.executable();
+    writable = views.writable();
     free.put(0, capacity);
     owners = new InstalledCode[Math.ceilDiv(capacity, ALIGNMENT * LINES_PER_TABLE)][];
   }
@@ -98,8 +98,16 @@ public final class CodeCache {
     }
   }
 
+  /** For profilers that know code by its address alone. */
+  public synchronized void stopReusing() {
+    reuses = false;
+  }
+
   synchronized void release(long address, int bytes) {
     setOwner(address, bytes, null);
+    if (!reuses) {
+      return;
+    }
     int start = (int) (address - executable);
     int end = start + rounded(bytes);
     Integer after = free.remove(end);
@@ -117,6 +125,32 @@ public final class CodeCache {
     return bytes + ALIGNMENT - 1 & -ALIGNMENT;
   }
 
+  private record Views(long executable, long writable) {}
+
+  /** Linux perf reads its map only for memory that has no file. Emulators may refuse this. */
+  private @Nullable Views mapAnonymous() {
+    long code = map(-1, PROT_READ | PROT_EXEC);
+    long twin =
+        NativeCalls.call(NativeCalls.lookUp("mremap"), code, 0, capacity, MREMAP_MAYMOVE, 0, 0);
+    if (twin == -1) {
+      NativeCalls.call(NativeCalls.lookUp("munmap"), code, capacity, 0);
+      return null;
+    }
+    MemorySegment mprotect = NativeCalls.lookUp("mprotect");
+    check((int) NativeCalls.call(mprotect, twin, capacity, PROT_READ | PROT_WRITE), "open");
+    return new Views(code, twin);
+  }
+
+  private Views mapFile() {
+    int file = createFile();
+    try {
+      check((int) NativeCalls.call(NativeCalls.lookUp("ftruncate"), file, capacity, 0), "size");
+      return new Views(map(file, PROT_READ | PROT_EXEC), map(file, PROT_READ | PROT_WRITE));
+    } finally {
+      NativeCalls.call(NativeCalls.lookUp("close"), file, 0, 0);
+    }
+  }
+
   private static int createFile() {
     try (Arena arena = Arena.ofConfined()) {
       long name = arena.allocateFrom("perigee-code").address();
@@ -128,7 +162,8 @@ public final class CodeCache {
 
   private long map(int file, int protection) {
     MemorySegment mmap = NativeCalls.lookUp("mmap");
-    long address = NativeCalls.call(mmap, 0, capacity, protection, MAP_SHARED, file, 0);
+    int flags = file < 0 ? MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE : MAP_SHARED;
+    long address = NativeCalls.call(mmap, 0, capacity, protection, flags, file, 0);
     check(address, "map");
     return address;
   }

@@ -16,6 +16,8 @@ public final class InstalledCode implements MachineCode {
   public record Effects(long clobbers, int parameters, boolean reachesJava) {}
 
   private final CodeCache cache;
+  private final String name;
+  private final LineTable lines;
   private final long entry;
   private final int size;
   private final int frameSize;
@@ -35,6 +37,8 @@ public final class InstalledCode implements MachineCode {
    */
   public InstalledCode(
       CodeCache cache,
+      String name,
+      LineTable lines,
       long entry,
       int size,
       int frameSize,
@@ -43,6 +47,8 @@ public final class InstalledCode implements MachineCode {
       List<JavaCall> javaCalls,
       List<Place> places) {
     this.cache = cache;
+    this.name = name;
+    this.lines = lines;
     this.entry = entry;
     this.size = size;
     this.frameSize = frameSize;
@@ -58,6 +64,16 @@ public final class InstalledCode implements MachineCode {
       sites[i] = place;
     }
     cache.setOwner(entry, size, this);
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public LineTable lines() {
+    return lines;
   }
 
   @Override

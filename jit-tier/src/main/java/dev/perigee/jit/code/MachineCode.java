@@ -4,6 +4,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One installed graph. */
 public interface MachineCode {
+  /** That of its graph. */
+  String name();
+
+  LineTable lines();
+
   long entry();
 
   /** Bytes of code. */

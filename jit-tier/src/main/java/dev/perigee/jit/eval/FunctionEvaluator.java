@@ -7,6 +7,7 @@ import dev.perigee.jit.guest.Program;
 import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Op;
 import dev.perigee.jit.ir.Type;
+import dev.perigee.jit.machine.State;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -66,6 +67,7 @@ final class FunctionEvaluator extends Flow<Flow.State> {
   @Override
   @Nullable Node[] openLoop(State state, int end) {
     Path path = state.path;
+    scope.moveTo(state.pc);
     out.add(path, Op.CHECKPOINT, Type.VOID).setState(stateBefore(state.pc, path));
     newHeader(path, scope.frequency(state.pc));
     BitSet changing = (BitSet) function.writtenIn(state.pc, end).clone();
@@ -149,6 +151,7 @@ final class FunctionEvaluator extends Flow<Flow.State> {
 
   /** Gives the paths on which the results come back to this frame. */
   private List<Path> call(InstructionEntry.Call call, int pc, double frequency) {
+    scope.moveTo(pc);
     Path path = call.path();
     Node[] registers = path.shareRegisters();
     Node waiting =

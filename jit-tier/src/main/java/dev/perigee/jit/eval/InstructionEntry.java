@@ -34,6 +34,7 @@ final class InstructionEntry extends Entry {
     this.scope = scope;
     this.pc = pc;
     this.phase = phase;
+    scope.moveTo(pc);
     registers = path.shareRegisters();
     boolean takesValues =
         phase == Position.Phase.RESUME || scope.function.instruction(pc).takesValues();

@@ -49,6 +49,7 @@ public final class PartialEvaluator {
       out.add(exit, Op.RETURN, Type.VOID, out.outgoing(exit));
     }
     out.settlePhiTypes();
+    graph.setPoint(null);
     return new Evaluation(graph, out.speculations());
   }
 }

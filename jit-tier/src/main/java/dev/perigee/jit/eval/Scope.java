@@ -5,6 +5,7 @@ import dev.perigee.jit.guest.GuestFunction;
 import dev.perigee.jit.guest.Position;
 import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Op;
+import dev.perigee.jit.ir.SourcePoint;
 import dev.perigee.jit.ir.Type;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -22,6 +23,8 @@ final class Scope {
 
   final int depth;
   private final Emitter out;
+  private final @Nullable SourcePoint call;
+  private @Nullable SourcePoint point;
   private final boolean tailCalled;
   private final double frequencyPerExecution;
 
@@ -37,8 +40,18 @@ final class Scope {
     this.parent = parent;
     this.waiting = waiting;
     this.tailCalled = tailCalled;
+    call = parent == null ? null : parent.point;
     depth = parent == null ? 0 : parent.depth + 1;
     frequencyPerExecution = frequency / Math.max(1, function.instruction(0).executions());
+  }
+
+  /** Makes an instruction the source of the nodes that follow, and of the scopes that it calls. */
+  SourcePoint moveTo(int pc) {
+    if (point == null || point.pc() != pc) {
+      point = new SourcePoint(call, function, pc);
+    }
+    out.graph.setPoint(point);
+    return point;
   }
 
   /** How often an instruction runs for each entry to the graph. */

@@ -1,16 +1,15 @@
 package dev.perigee.jit.guest;
 
+import dev.perigee.jit.ir.SourcePoint;
 import java.util.BitSet;
 
 /**
  * A function as the compiler thread sees it. Instruction 0 takes the arguments from the transfer
  * area, and finds its closure in register 0. Callers do not change the sets.
  */
-public interface GuestFunction {
+public interface GuestFunction extends SourcePoint.Unit {
   /** The register that holds the running closure. */
   int CLOSURE_REGISTER = 0;
-
-  String name();
 
   /** The slot that names this function in {@link Control#call} and in frames. */
   int slot();

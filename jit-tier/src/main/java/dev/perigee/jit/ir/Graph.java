@@ -15,6 +15,7 @@ public final class Graph {
   private final Map<Long, Node> floats = new HashMap<>();
   private final Map<Integer, Node> heapConstants = new HashMap<>();
   private final Node context;
+  private @Nullable SourcePoint point;
   private int nodeCount;
   private int blockCount;
 
@@ -59,9 +60,14 @@ public final class Graph {
     return block;
   }
 
+  /** Says where the nodes that are made from now on come from. */
+  public void setPoint(@Nullable SourcePoint value) {
+    point = value;
+  }
+
   /** A node that is in no block yet. */
   public Node newNode(Op op, Type type, Node... inputs) {
-    return new Node(nodeCount++, op, type, inputs);
+    return new Node(nodeCount++, op, type, inputs).setPoint(point);
   }
 
   public Node context() {

@@ -21,6 +21,7 @@ public final class Node {
   private @Nullable Node base;
   private @Nullable Node replacement;
   private @Nullable Block block;
+  private @Nullable SourcePoint point;
 
   Node(int id, Op op, Type type, Node[] inputs) {
     this.id = id;
@@ -142,11 +143,22 @@ public final class Node {
     block = value;
   }
 
+  /** Where it came from. A node that a pass made has the point of what it replaces, or none. */
+  public @Nullable SourcePoint point() {
+    return point;
+  }
+
+  public Node setPoint(@Nullable SourcePoint value) {
+    point = value;
+    return this;
+  }
+
   /** Redirects every use. The caller takes this node out of its block. */
   public void replaceWith(Node other) {
     Node target = other.resolved();
     if (target != this) {
       replacement = target;
+      target.point = target.point == null ? point : target.point;
     }
   }
 

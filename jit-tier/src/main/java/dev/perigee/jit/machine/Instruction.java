@@ -1,5 +1,6 @@
 package dev.perigee.jit.machine;
 
+import dev.perigee.jit.ir.SourcePoint;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,9 @@ public class Instruction {
 
   /** Its values can be found, somewhere, while the instruction runs. */
   public @Nullable State state;
+
+  /** For the line table. */
+  public @Nullable SourcePoint point;
 
   public int[] inputLocations = NONE;
   public int[] outputLocations = NONE;

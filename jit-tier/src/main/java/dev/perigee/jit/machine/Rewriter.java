@@ -1,8 +1,10 @@
 package dev.perigee.jit.machine;
 
+import dev.perigee.jit.ir.SourcePoint;
 import dev.perigee.jit.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one traversal of machine trees. It works bottom-up, through a target's extension nodes too,
@@ -11,6 +13,7 @@ import java.util.List;
 public abstract class Rewriter {
   private final MachineFunction function;
   private List<Tree> output = new ArrayList<>();
+  private @Nullable SourcePoint point;
 
   protected Rewriter(MachineFunction function) {
     this.function = function;
@@ -20,8 +23,9 @@ public abstract class Rewriter {
     for (MachineBlock block : function.blocks()) {
       output = new ArrayList<>(block.statements.size());
       for (Tree statement : block.statements) {
+        point = statement.point();
         Tree rewritten = rewrite(statement);
-        output.add(rewritten);
+        output.add(rewritten.setPoint(point));
       }
       block.statements = output;
     }
@@ -49,7 +53,7 @@ public abstract class Rewriter {
       return tree;
     }
     int value = function.values().create(Type.INT);
-    output.add(Tree.statement(Operator.ASSIGN, tree).setImmediate(value));
+    output.add(Tree.statement(Operator.ASSIGN, tree).setImmediate(value).setPoint(point));
     return Tree.value(value, Sort.INTEGER);
   }
 

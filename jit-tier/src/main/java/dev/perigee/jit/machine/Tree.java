@@ -1,6 +1,7 @@
 package dev.perigee.jit.machine;
 
 import dev.perigee.jit.ir.Node;
+import dev.perigee.jit.ir.SourcePoint;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ public final class Tree {
   private int size = Long.BYTES;
   private @Nullable Extension extension;
   private @Nullable Node origin;
+  private @Nullable SourcePoint point;
   private int[] results = Instruction.NONE;
 
   public Tree(Operator operator, Sort sort, Tree... operands) {
@@ -108,6 +110,16 @@ public final class Tree {
 
   Tree setOrigin(Node node) {
     origin = node;
+    return this;
+  }
+
+  /** For a statement: where in the source it came from. */
+  public @Nullable SourcePoint point() {
+    return point;
+  }
+
+  Tree setPoint(@Nullable SourcePoint value) {
+    point = value;
     return this;
   }
 

@@ -8,6 +8,7 @@ import dev.perigee.jit.ir.Block;
 import dev.perigee.jit.ir.Graph;
 import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Op;
+import dev.perigee.jit.ir.SourcePoint;
 import dev.perigee.jit.ir.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,6 +29,7 @@ final class TreeBuilder {
   private final int[] numbers;
   private final List<Node> pointers = new ArrayList<>();
   private List<Tree> statements = List.of();
+  private @Nullable SourcePoint point;
 
   /** The entry or the call of this block that incoming values belong to. */
   private @Nullable Tree receiver;
@@ -99,6 +101,7 @@ final class TreeBuilder {
     }
     for (Node node : block.nodes()) {
       if (counts.isLive(node) && !counts.isInlined(node)) {
+        point = node.point() == null ? point : node.point();
         translate(node, block);
       }
     }
@@ -235,7 +238,7 @@ final class TreeBuilder {
   }
 
   private Tree add(Tree statement) {
-    statements.add(statement);
+    statements.add(statement.setPoint(point));
     return statement;
   }
 }

@@ -13,12 +13,14 @@ import java.util.Map;
 /** Encodes instructions into a buffer, and knows the best way to copy a word. */
 final class Assembler {
   final CodeBuffer buffer;
+  final LineRecorder lines;
   final Features features;
   private final Encoder encoder;
 
   Assembler(Features features, Map<Long, Label> sharedPool) {
     this.features = features;
     buffer = new CodeBuffer(sharedPool);
+    lines = new LineRecorder(buffer);
     encoder = new Encoder(Long.SIZE, buffer);
   }
 

@@ -59,6 +59,7 @@ final class Emitter {
       }
       assembler.bind(labelOf(block));
       for (Instruction instruction : block.instructions) {
+        assembler.lines.enter(instruction);
         if (instruction instanceof Move move) {
           noteWritten(move.to);
           assembler.move(frame.operand(move.to), frame.operand(move.from));

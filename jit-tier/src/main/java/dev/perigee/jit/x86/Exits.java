@@ -89,6 +89,7 @@ final class Exits {
 
   void emitOutOfLine() {
     for (Poll poll : polls) {
+      assembler.lines.enter(poll.instruction);
       assembler.bind(poll.start);
       transferLive(poll.instruction, true);
       assembler.call(stubs.label(Stubs.Name.POLL));
@@ -97,6 +98,7 @@ final class Exits {
       assembler.jump(poll.back);
     }
     for (Mark guard : guards) {
+      assembler.lines.enter(guard.instruction);
       assembler.bind(guard.label);
       deoptimize(guard.instruction);
     }

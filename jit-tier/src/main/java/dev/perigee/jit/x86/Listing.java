@@ -5,7 +5,9 @@ import com.github.icedland.iced.x86.dec.ByteArrayCodeReader;
 import com.github.icedland.iced.x86.dec.Decoder;
 import com.github.icedland.iced.x86.fmt.StringOutput;
 import com.github.icedland.iced.x86.fmt.intel.IntelFormatter;
+import dev.perigee.jit.code.LineTable;
 import dev.perigee.jit.code.Place;
+import dev.perigee.jit.ir.SourcePoint;
 import dev.perigee.jit.machine.MachineBlock;
 import java.util.List;
 
@@ -23,6 +25,8 @@ final class Listing {
     StringOutput output = new StringOutput();
     int block = 0;
     int place = 0;
+    LineTable lines = emitter.assembler.lines.table();
+    String source = "";
     while (decoder.getIP() < buffer.sizeWithoutPool()) {
       long offset = decoder.getIP();
       while (block < blocks.size()
@@ -33,6 +37,11 @@ final class Listing {
             .append(" *")
             .append((float) next.frequency)
             .append(":\n");
+      }
+      SourcePoint point = lines.at((int) offset);
+      if (point != null && !point.toString().equals(source)) {
+        source = point.toString();
+        text.append("        -- ").append(source).append('\n');
       }
       Instruction instruction = decoder.decode();
       formatter.format(instruction, output);

@@ -39,7 +39,11 @@ final class Selector {
     for (MachineBlock block : function.blocks()) {
       expressions.writeTo(block.instructions);
       for (Tree statement : block.statements()) {
+        int first = block.instructions.size();
         select(statement);
+        for (int i = first; i < block.instructions.size(); i++) {
+          block.instructions.get(i).point = statement.point();
+        }
       }
     }
   }

@@ -121,11 +121,13 @@ final class Sequences {
 
   void emitSlowPaths() {
     for (SlowPath path : smallIntegerPaths) {
+      assembler.lines.enter(path.instruction);
       assembler.bind(path.start);
       unboxSmall(path.instruction);
       assembler.jump(path.back);
     }
     for (SlowPath path : slowPaths) {
+      assembler.lines.enter(path.instruction);
       assembler.bind(path.start);
       emitSlowPath(path.instruction, path);
       assembler.jump(path.back);

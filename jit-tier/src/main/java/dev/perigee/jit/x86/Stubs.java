@@ -18,6 +18,7 @@ import dev.perigee.gc.memory.Vm;
 import dev.perigee.gc.memory.Word;
 import dev.perigee.gc.stack.Frame;
 import dev.perigee.jit.code.CodeCache;
+import dev.perigee.jit.code.CodeListener;
 import dev.perigee.jit.code.Exit;
 import dev.perigee.jit.code.ExitArea;
 import dev.perigee.jit.ir.Convention;
@@ -78,6 +79,7 @@ final class Stubs {
   private final Label[] labels = new Label[Name.values().length];
   private final long[] addresses = new long[labels.length];
   private final Assembler assembler;
+  private final long end;
 
   Stubs(CodeCache cache, Features features) {
     assembler = new Assembler(features, sharedPool);
@@ -90,7 +92,9 @@ final class Stubs {
     remember();
     box();
     CodeBuffer buffer = assembler.buffer;
-    long start = cache.allocate(buffer.layOut());
+    int size = buffer.layOut();
+    long start = cache.allocate(size);
+    end = start + size;
     cache.write(start, buffer.link(start));
     for (int i = 0; i < labels.length; i++) {
       addresses[i] = start + buffer.offsetOf(labels[i]);
@@ -103,6 +107,16 @@ final class Stubs {
 
   long address(Name name) {
     return addresses[name.ordinal()];
+  }
+
+  void list(CodeListener listener) {
+    for (Name name : Name.values()) {
+      long next = end;
+      for (long other : addresses) {
+        next = other > address(name) ? Math.min(next, other) : next;
+      }
+      listener.onStub(name.name(), address(name), (int) (next - address(name)));
+    }
   }
 
   Label label(Name name) {

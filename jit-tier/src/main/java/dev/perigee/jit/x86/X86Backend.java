@@ -3,6 +3,7 @@ package dev.perigee.jit.x86;
 import dev.perigee.gc.memory.Vm;
 import dev.perigee.jit.code.Backend;
 import dev.perigee.jit.code.CodeCache;
+import dev.perigee.jit.code.CodeListener;
 import dev.perigee.jit.code.Exit;
 import dev.perigee.jit.code.ExitArea;
 import dev.perigee.jit.code.InstalledCode;
@@ -36,6 +37,7 @@ public final class X86Backend implements Backend {
   private final MemorySegment returnFromJava;
   private final MemorySegment resumeFromJava;
   private final MemorySegment resumeAfterRoutine;
+  private volatile @Nullable CodeListener listener;
 
   X86Backend(CodeCache cache, Features features) {
     this.cache = cache;
@@ -78,15 +80,30 @@ public final class X86Backend implements Backend {
       listing.append(frame.size()).append('\n');
       Listing.write(listing, image, emitter, places);
     }
-    return new InstalledCode(
-        cache,
-        entry,
-        size,
-        frame.size(),
-        frame.homes(),
-        selector.effects(emitter.written()),
-        emitter.exits.javaCalls(),
-        places);
+    InstalledCode code =
+        new InstalledCode(
+            cache,
+            graph.name(),
+            emitter.assembler.lines.table(),
+            entry,
+            size,
+            frame.size(),
+            frame.homes(),
+            selector.effects(emitter.written()),
+            emitter.exits.javaCalls(),
+            places);
+    CodeListener told = listener;
+    if (told != null) {
+      told.onCode(code);
+    }
+    return code;
+  }
+
+  @Override
+  public void setListener(CodeListener value) {
+    cache.stopReusing();
+    stubs.list(value);
+    listener = value;
   }
 
   @Override

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.perigee.gc.memory.Memory;
 import dev.perigee.gc.memory.Region;
+import dev.perigee.jit.ir.SourcePoint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,6 +73,15 @@ class CodeCacheTest {
   private InstalledCode install(int size) {
     InstalledCode.Effects none = new InstalledCode.Effects(0, 0, false);
     return new InstalledCode(
-        cache, cache.allocate(size), size, 0, new int[0], none, List.of(), List.of());
+        cache,
+        "piece",
+        new LineTable(new int[0], new SourcePoint[0]),
+        cache.allocate(size),
+        size,
+        0,
+        new int[0],
+        none,
+        List.of(),
+        List.of());
   }
 }

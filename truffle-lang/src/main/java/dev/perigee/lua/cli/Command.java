@@ -2,6 +2,9 @@ package dev.perigee.lua.cli;
 
 import dev.perigee.gc.heap.HeapExhausted;
 import dev.perigee.gc.memory.Word;
+import dev.perigee.jit.code.Backend;
+import dev.perigee.jit.code.PerfMap;
+import dev.perigee.jit.x86.X86Backend;
 import dev.perigee.lua.builtins.Contexts;
 import dev.perigee.lua.heap.Tables;
 import dev.perigee.lua.host.Channel;
@@ -13,6 +16,7 @@ import dev.perigee.lua.lib.StandardLibraries;
 import dev.perigee.lua.lib.io.Streams;
 import dev.perigee.lua.lib.load.PackageLibrary;
 import dev.perigee.lua.runtime.LuaContext;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.Consumer;
@@ -52,6 +56,9 @@ final class Command implements AutoCloseable, Consumer<String> {
   }
 
   private int run(Options options) {
+    if (options.has("--perf-map") || options.has("--perf-map=lines")) {
+      startPerfMap(options.has("--perf-map=lines"));
+    }
     LuaContext context = Contexts.bare(options.forContext(this));
     opened = context;
     if (options.has("-E")) {
@@ -67,6 +74,17 @@ final class Command implements AutoCloseable, Consumer<String> {
       if (options.has("--jit-stats")) {
         accept(StatisticsReport.of(context));
       }
+    }
+  }
+
+  private void startPerfMap(boolean byLine) {
+    Backend backend = X86Backend.forHost();
+    try {
+      if (backend != null) {
+        backend.setListener(new PerfMap(PerfMap.createFile(), byLine));
+      }
+    } catch (IOException e) {
+      accept(NAME + ": cannot write " + e.getMessage());
     }
   }
 

@@ -34,6 +34,7 @@ final class Options {
         --jit-stats             report on compilation and collection at exit
         --jit-dump              show the IR, assembly and maps of each compilation
         --jit-disable=PASS,...  leave out these compiler passes
+        --perf-map[=lines]      name the machine code for Linux perf, by function or by line
         --gc-stress[=N]         move objects at every Nth safepoint (default 1000)
         --max-heap=SIZE         limit Lua's memory, as in 64m or 2g (default 16g)
         --help                  show this text
@@ -64,6 +65,7 @@ final class Options {
     switch (option) {
       case "--", "-i", "-v", "-E", "--help", "--jit-stats", "--jit-dump", STRICT, "--gc-verify" ->
           flags.add(option);
+      case "--perf-map", "--perf-map=lines" -> flags.add(option);
       case "-W" -> steps.add(new Step('W', ""));
       case "--gc-stress" -> stressInterval = DEFAULT_STRESS_INTERVAL;
       default -> {

@@ -71,6 +71,11 @@ public final class BuiltinFunction extends LuaFunction {
   }
 
   @Override
+  public String locate(int pc) {
+    return name();
+  }
+
+  @Override
   public int entrySlot() {
     return original == null ? slot() : original.slot();
   }

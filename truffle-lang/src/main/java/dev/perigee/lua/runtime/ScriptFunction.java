@@ -154,6 +154,12 @@ public final class ScriptFunction extends LuaFunction {
   }
 
   @Override
+  public String locate(int pc) {
+    int[] lines = prototype.lines();
+    return ChunkName.shorten(prototype.source()) + ":" + (lines.length == 0 ? "?" : lines[pc]);
+  }
+
+  @Override
   public int entrySlot() {
     return slot();
   }
