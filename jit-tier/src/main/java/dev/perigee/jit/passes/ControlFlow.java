@@ -112,7 +112,7 @@ final class ControlFlow {
     Node falseExit = exits[whenFalse.id()];
     if (condition.isConstant()) {
       Edits.keepOnly(graph, block, condition.immediate() != 0 ? whenTrue : whenFalse);
-    } else if (trueExit != null && falseExit != null && action(trueExit) == action(falseExit)) {
+    } else if (trueExit != null && falseExit != null && areAlike(trueExit, falseExit)) {
       Edits.keepOnly(graph, block, whenTrue);
     } else if (trueExit != null || falseExit != null) {
       Node exit = falseExit != null ? falseExit : trueExit;
@@ -123,8 +123,9 @@ final class ControlFlow {
     }
   }
 
-  private static Reason.Action action(Node exit) {
-    return exit.payload(Reason.class).action();
+  private static boolean areAlike(Node exit, Node other) {
+    return exit.state() == other.state()
+        && exit.payload(Reason.class).action() == other.payload(Reason.class).action();
   }
 
   /** Whether a block does nothing that its deoptimization needs. */

@@ -1,0 +1,65 @@
+package dev.perigee.jit.passes;
+
+import dev.perigee.jit.ir.Graph;
+import dev.perigee.jit.ir.IrParser;
+import dev.perigee.jit.ir.ModelHeap;
+import dev.perigee.jit.ir.Printer;
+import dev.perigee.jit.ir.Trace;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** After every pass, a generated program must go through the same states and heaps as before. */
+class PassPropertyTest {
+  private static final int PROGRAMS = Integer.getInteger("perigee.programs", 100);
+  private static final int INPUTS = 3;
+
+  @AutoClose private final ModelHeap heap = new ModelHeap();
+
+  @Test
+  void everyPassKeepsStatesAndResults() {
+    for (int seed = 0; seed < PROGRAMS; seed++) {
+      check(seed, Set.of());
+    }
+  }
+
+  @Test
+  void anyPassMayBeLeftOut() {
+    for (int seed = PROGRAMS; seed < 2 * PROGRAMS; seed++) {
+      Random random = new Random(seed * 7919L);
+      Set<String> disabled = new HashSet<>(Pipeline.passNames());
+      disabled.removeIf(_ -> random.nextInt(4) != 0);
+      check(seed, disabled);
+    }
+  }
+
+  private void check(int seed, Set<String> disabled) {
+    Graph graph = IrParser.parse(RandomPrograms.text(seed));
+    List<Trace> expected = new ArrayList<>();
+    for (int input = 0; input < INPUTS; input++) {
+      expected.add(World.trace(graph, heap, seed * INPUTS + input));
+    }
+    List<String> ran = new ArrayList<>();
+    try {
+      Pipeline.optimize(
+          graph,
+          new PassOptions(
+              seed % 4 != 0,
+              true,
+              disabled,
+              (pass, _) -> {
+                ran.add(pass);
+                for (int input = 0; input < INPUTS; input++) {
+                  World.trace(graph, heap, seed * INPUTS + input)
+                      .assertFollows(expected.get(input));
+                }
+              }));
+    } catch (AssertionError | RuntimeException e) {
+      throw new AssertionError("seed " + seed + " after " + ran + "\n" + Printer.print(graph), e);
+    }
+  }
+}

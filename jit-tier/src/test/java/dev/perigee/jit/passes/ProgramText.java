@@ -1,0 +1,114 @@
+package dev.perigee.jit.passes;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Writes IR text as the partial evaluator would build it: every check is a branch to a block that
+ * deoptimizes, and every merge has a phi for each register.
+ */
+final class ProgramText {
+  /** A block that has jumped, and the registers at its end. */
+  record Edge(String from, String[] registers) {}
+
+  final String[] registers;
+  private final List<String> lines = new ArrayList<>(List.of("entry:"));
+  private String block = "entry";
+  private String state = "";
+  private int names;
+
+  ProgramText(int registerCount) {
+    registers = new String[registerCount];
+  }
+
+  String name() {
+    return "n" + names++;
+  }
+
+  void line(String text) {
+    lines.add("  " + text);
+  }
+
+  String value(String operation, Object... operands) {
+    String name = name();
+    List<String> texts = new ArrayList<>();
+    for (Object operand : operands) {
+      texts.add(operand.toString());
+    }
+    line(name + " = " + operation + " " + String.join(", ", texts));
+    return name;
+  }
+
+  /** Starts an instruction, whose checks leave with the registers as they are, in two frames. */
+  void capture(String position) {
+    String outer = value("state[\"outer\"]", registers[registers.length - 1]);
+    state = value("state[\"" + position + "\"]", String.join(", ", registers) + " @" + outer);
+  }
+
+  void withState(String text) {
+    line(text + " @" + state);
+  }
+
+  void check(String condition) {
+    String passed = name();
+    String failed = name();
+    branch(condition, passed, failed);
+    start(failed);
+    deoptimize();
+    start(passed);
+  }
+
+  void deoptimize() {
+    withState("deoptimize[\"unseen\"]");
+  }
+
+  void branch(String condition, String whenTrue, String whenFalse) {
+    line("branch " + condition + " -> " + whenTrue + ", " + whenFalse);
+  }
+
+  void start(String label) {
+    block = label;
+    lines.add(label + ":");
+  }
+
+  void start(String label, String[] values) {
+    start(label);
+    System.arraycopy(values, 0, registers, 0, values.length);
+  }
+
+  Edge jump(String target) {
+    line("jump -> " + target);
+    return new Edge(block, registers.clone());
+  }
+
+  void merge(String label, List<Edge> edges) {
+    close(open(label), edges);
+  }
+
+  /** A block whose phis have names, but wait for their edges. */
+  record Header(String label, int line, String[] phis) {}
+
+  Header open(String label) {
+    start(label);
+    for (int i = 0; i < registers.length; i++) {
+      registers[i] = name();
+    }
+    return new Header(label, lines.size() - 1, registers.clone());
+  }
+
+  void close(Header header, List<Edge> edges) {
+    StringBuilder text = new StringBuilder(header.label() + " <- ");
+    text.append(String.join(", ", edges.stream().map(Edge::from).toList())).append(':');
+    for (int i = 0; i < registers.length; i++) {
+      int register = i;
+      List<String> inputs = edges.stream().map(edge -> edge.registers()[register]).toList();
+      text.append("\n  " + header.phis()[i] + ":value = phi " + String.join(", ", inputs));
+    }
+    lines.set(header.line(), text.toString());
+  }
+
+  @Override
+  public String toString() {
+    return String.join("\n", lines) + "\n";
+  }
+}
