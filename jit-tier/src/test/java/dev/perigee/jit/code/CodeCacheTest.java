@@ -1,7 +1,6 @@
 package dev.perigee.jit.code;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
@@ -28,12 +27,12 @@ class CodeCacheTest {
     long address = cache.allocate(1);
     cache.write(address, new byte[] {42});
     assertEquals(42, Memory.loadByte(address, 0, Region.RAW));
-    List<String> mappings =
+    List<String> permissions =
         Files.readAllLines(Path.of("/proc/self/maps")).stream()
-            .filter(line -> line.contains("perigee-code"))
+            .filter(line -> line.startsWith(Long.toHexString(address) + "-"))
+            .map(line -> line.split(" ")[1])
             .toList();
-    assertFalse(mappings.isEmpty());
-    assertFalse(mappings.stream().anyMatch(line -> line.contains(" rwx")), mappings.toString());
+    assertEquals(List.of("r-xs"), permissions);
   }
 
   @Test
