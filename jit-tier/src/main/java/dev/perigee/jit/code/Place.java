@@ -77,6 +77,15 @@ public final class Place implements Site {
   }
 
   @Override
+  public boolean isVirtual(int stateIndex, int valueIndex) {
+    FrameState frame = Objects.requireNonNull(state);
+    for (int index = frame.depth() - 1; index > stateIndex; index--) {
+      frame = Objects.requireNonNull(frame.outer());
+    }
+    return frame.values()[valueIndex] instanceof Source.Virtual;
+  }
+
+  @Override
   public long[][] recover(long vm, long frame) {
     return state == null ? new long[0][] : new Recovery(this, vm, frame).frames(state);
   }

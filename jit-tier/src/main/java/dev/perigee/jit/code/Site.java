@@ -17,6 +17,9 @@ public interface Site {
   /** The payloads of the site's states, outermost first. */
   List<Object> positions();
 
+  /** Whether a value of a state, counted from the outermost, is an object that was never built. */
+  boolean isVirtual(int stateIndex, int valueIndex);
+
   /**
    * The values of each state, outermost first. Boxes numbers and rebuilds virtual objects, anew at
    * each call. At a guard it reads registers that the exit saved in the context block.

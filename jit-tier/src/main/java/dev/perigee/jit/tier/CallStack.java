@@ -194,11 +194,20 @@ public final class CallStack {
 
   /** Makes every frame interpreted, so that its registers can be read and written in place. */
   public void expandAll() {
-    if (!mayHoldCompiledFrames) {
-      return;
+    if (mayHoldCompiledFrames) {
+      expandDownTo(0);
+      mayHoldCompiledFrames = false;
     }
+  }
+
+  /** The same for a cursor's frame and those above it. The cursor is no good afterwards. */
+  public void expandDownTo(FrameCursor cursor) {
+    expandDownTo(cursor.depth());
+  }
+
+  private void expandDownTo(long lowest) {
     ArrayDeque<Lifted> lifted = new ArrayDeque<>();
-    while (depth() > 0) {
+    while (depth() > lowest) {
       long[] registers = new long[function.registerCount()];
       for (int register = 0; register < registers.length; register++) {
         registers[register] = Frame.get(frame, register);
@@ -215,7 +224,6 @@ public final class CallStack {
         Frame.set(frame, register, above.registers()[register]);
       }
     }
-    mayHoldCompiledFrames = false;
   }
 
   private record Lifted(GuestFunction function, int pc, int flags, long[] registers) {}

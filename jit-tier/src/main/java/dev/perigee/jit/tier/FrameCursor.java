@@ -62,13 +62,24 @@ public final class FrameCursor {
     if (site == null) {
       return Frame.get(frame(), register);
     }
-    int[] homes = position(site).homes();
+    int index = indexOf(site, register);
+    return index < 0 ? Word.NIL : site.recover(jit.vm(), frame())[inlineDepth][index];
+  }
+
+  /** Whether {@link #get} gives a copy, which the program must never get hold of. */
+  public boolean holdsCopy(int register) {
+    int index = site == null ? -1 : indexOf(site, register);
+    return index >= 0 && site.isVirtual(inlineDepth, index);
+  }
+
+  private int indexOf(Site within, int register) {
+    int[] homes = position(within).homes();
     for (int i = 0; i < homes.length; i++) {
       if (homes[i] == register) {
-        return site.recover(jit.vm(), frame())[inlineDepth][i];
+        return i;
       }
     }
-    return Word.NIL;
+    return -1;
   }
 
   /** The frame's address; its registers are there only after {@link CallStack#expandAll}. */

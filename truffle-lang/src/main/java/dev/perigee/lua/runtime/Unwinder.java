@@ -48,6 +48,11 @@ final class Unwinder {
         return value;
       }
     }
+    if (cursor.holdsCopy(Protection.HANDLER)) {
+      // The handler has to share its variables with the frames that go on afterwards.
+      stack.expandDownTo(cursor);
+      return handle(value, stack);
+    }
     long handler = cursor.get(Protection.HANDLER);
     if (handler == Word.NIL) {
       return value;
