@@ -29,11 +29,10 @@ final class Comparison implements AutoCloseable {
     this.beforeRun = beforeRun;
   }
 
-  /** One setup that repeats and compiles with settled profiles, and one other, by turns. */
-  static List<Setup> setupsFor(long seed) {
+  /** Setups take turns: a new program finds more than the same one run in another way. */
+  static Setup setupFor(long seed) {
     Setup[] all = Setup.values();
-    Setup other = all[1 + Math.floorMod(seed, all.length - 1)];
-    return other == Setup.WARM ? List.of(other) : List.of(Setup.WARM, other);
+    return all[1 + Math.floorMod(seed, all.length - 1)];
   }
 
   boolean hasReference() {

@@ -1,7 +1,10 @@
 package dev.perigee.lua.fuzz;
 
 import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.builtins.Call;
 import dev.perigee.lua.builtins.Contexts;
+import dev.perigee.lua.builtins.JavaBuiltin;
+import dev.perigee.lua.builtins.Modules;
 import dev.perigee.lua.heap.LuaType;
 import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.heap.Tables;
@@ -9,6 +12,7 @@ import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.lua.heap.Values;
 import dev.perigee.lua.lib.base.BaseLibrary;
 import dev.perigee.lua.lib.base.CoroutineLibrary;
+import dev.perigee.lua.lib.debug.DebugLibrary;
 import dev.perigee.lua.lib.math.MathLibrary;
 import dev.perigee.lua.lib.string.StringLibrary;
 import dev.perigee.lua.lib.table.TableLibrary;
@@ -20,13 +24,25 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** Runs a program in a fresh context. The log is spelled as {@code reference.lua} spells it. */
 final class Execution {
   private static final int TIMEOUT_SECONDS = 30;
+  private static final long PACE_NANOS = 300_000;
   private static final int FIRST_INDEX = -2;
   private static final int LAST_INDEX = 30;
   private static final List<String> FIELDS = List.of("x", "y", "z", "w");
+
+  /** Slows the program, so that the compiler thread finishes while it runs. */
+  private enum Pace implements JavaBuiltin {
+    PACE;
+
+    @Override
+    public void call(Call call) {
+      LockSupport.parkNanos(PACE_NANOS);
+    }
+  }
 
   private Execution() {}
 
@@ -46,6 +62,10 @@ final class Execution {
       TableLibrary.open(context);
       StringLibrary.open(context);
       MathLibrary.open(context);
+      DebugLibrary.open(context);
+      if (setup.races()) {
+        Modules.define(context, context.globals(), Pace.values());
+      }
       byte[] bytes = source.getBytes(StandardCharsets.ISO_8859_1);
       long main = context.load(Parser.parse(bytes, "=fuzz"), context.globals(), false);
       context.heap().slots().strong(main);

@@ -49,15 +49,13 @@ final class Fuzz {
     try (Comparison comparison = new Comparison(s -> write("running", seed + " " + s + "\n"))) {
       for (seed = firstSeed; System.nanoTime() < deadline; seed++) {
         String source = Generator.program(grammar, seed).toString();
-        List<Setup> setups = Comparison.setupsFor(seed);
-        Fault fault = comparison.check(source, setups);
+        Setup setup = Comparison.setupFor(seed);
+        Fault fault = comparison.check(source, List.of(setup));
         if (fault != null) {
           faults++;
           write(seed + ".lua", source);
           System.out.println(seed + " " + fault.setup() + ": " + fault.description());
-          continue;
-        }
-        for (Setup setup : setups) {
+        } else {
           shares.append("%d,%s,%.3f%n".formatted(seed, setup, comparison.latestCompiled(setup)));
         }
       }

@@ -14,7 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class FuzzTest {
-  private static final int PROGRAMS = 24;
+  private static final int PROGRAMS = 40;
 
   private final Grammar grammar = Grammar.standard();
 
@@ -26,7 +26,8 @@ class FuzzTest {
   void everySetupAgreesOnGeneratedPrograms() {
     try (Comparison comparison = new Comparison(setup -> {})) {
       for (long seed = 0; seed < PROGRAMS; seed++) {
-        assertNull(comparison.check(program(seed), Comparison.setupsFor(seed)), "seed " + seed);
+        assertNull(
+            comparison.check(program(seed), List.of(Comparison.setupFor(seed))), "seed " + seed);
       }
       assumeTrue(X86Backend.forHost() != null);
       assertTrue(comparison.meanCompiled(Setup.WARM) > 0.5, "most of the work ran compiled");

@@ -20,7 +20,7 @@ enum Setup {
   WARM_GUARDS_GC(Mode.EAGER, 40, 300, 101),
   /** Races the compiler thread, so its failures may not repeat. */
   BACKGROUND(Mode.ON, 10, 0, 0),
-  BACKGROUND_GC(Mode.ON, 10, 0, 5);
+  BACKGROUND_GC(Mode.ON, 10, 0, 31);
 
   private static final long HEAP_BYTES = 256 << 20;
 
@@ -35,6 +35,10 @@ enum Setup {
     this.mode = mode;
     this.stress = new Stress(threshold, guardFailurePeriod);
     this.gcInterval = gcInterval;
+  }
+
+  boolean races() {
+    return mode == Mode.ON;
   }
 
   /** The properties {@code fuzz.dump} and {@code fuzz.disable} help to find the pass at fault. */
