@@ -130,6 +130,14 @@ final class Emitter {
 
   private TransferState joinTransfers(List<Path> paths, Block block, Node[] column) {
     TransferState first = paths.getFirst().transfer;
+    boolean same = true;
+    for (Path path : paths) {
+      same &= path.transfer == first;
+    }
+    if (same) {
+      // An instruction tells by identity that it has not changed what it was given.
+      return first;
+    }
     Node[] known = new Node[first.known().length];
     for (int index = 0; index < known.length; index++) {
       for (int i = 0; i < column.length; i++) {
