@@ -75,18 +75,33 @@ public final class Strings {
   /** Copies bytes into an unfinished string. */
   @Helper
   public static void copy(long source, long from, long unfinished, long to, long count) {
+    // The last piece may overlap those before it, which spares a loop over the odd bytes.
     if (count >= BULK_COPY) {
       copyInBulk(source, from, unfinished, to, count);
-      return;
+    } else if (count >= Long.BYTES) {
+      long last = count - Long.BYTES;
+      for (long done = 0; done < last; done += Long.BYTES) {
+        copyWord(source, from + done, unfinished, to + done);
+      }
+      copyWord(source, from + last, unfinished, to + last);
+    } else if (count >= Integer.BYTES) {
+      long last = count - Integer.BYTES;
+      copyHalfWord(source, from, unfinished, to);
+      copyHalfWord(source, from + last, unfinished, to + last);
+    } else if (count > 0) {
+      setByte(unfinished, to, byteAt(source, from));
+      setByte(unfinished, to + (count >> 1), byteAt(source, from + (count >> 1)));
+      setByte(unfinished, to + count - 1, byteAt(source, from + count - 1));
     }
-    long done = 0;
-    for (; done + Long.BYTES <= count; done += Long.BYTES) {
-      Memory.storeLong(
-          unfinished, Header.BODY + to + done, wordAt(source, from + done), Regions.BYTES);
-    }
-    for (; done < count; done++) {
-      setByte(unfinished, to + done, byteAt(source, from + done));
-    }
+  }
+
+  private static void copyWord(long source, long from, long target, long to) {
+    Memory.storeLong(target, Header.BODY + to, wordAt(source, from), Regions.BYTES);
+  }
+
+  private static void copyHalfWord(long source, long from, long target, long to) {
+    long bytes = Memory.loadInt(source, Header.BODY + from, Regions.BYTES);
+    Memory.storeInt(target, Header.BODY + to, bytes, Regions.BYTES);
   }
 
   @TruffleBoundary
