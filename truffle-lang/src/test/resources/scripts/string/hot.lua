@@ -4,7 +4,7 @@ local function run(subject, pattern, replacement, index)
   local words = 0
   for _ in subject:gmatch(pattern) do words = words + 1 end
   return ("%s %s %s %d %s %s %s %s"):format(first, last, capture, words, subject:match(pattern),
-    subject:gsub(pattern, replacement), subject:sub(index, index), subject:byte(index))
+    subject:gsub(pattern, replacement), subject:sub(index, index), (subject:byte(index)))
 end
 local function bracket(s) return "[" .. s .. "]" end
 for _, case in ipairs {
@@ -31,3 +31,14 @@ for i = 1, 5000 do
   length = length + utf8.len(utf8.char(i, 65)) + select("#", ("abcdef"):byte(1, i // 1000))
 end
 print(length)
+
+-- Argument lists whose length compiled code does not know.
+local lists = { { 65 }, { 65, 66 }, { 65, 66, 67, 68, 69, 70 } }
+local sum = 0
+for i = 1, 5000 do
+  local list = lists[i % 3 + 1]
+  local packed = string.pack(("i2"):rep(#list), table.unpack(list))
+  sum = sum + #string.char(table.unpack(list)) + #utf8.char(table.unpack(list))
+  sum = sum + #("%d"):rep(#list):format(string.unpack(("i2"):rep(#list), packed))
+end
+print(sum)

@@ -134,17 +134,9 @@ final class StringScanner {
     return value;
   }
 
-  /** The original UTF-8, of up to six bytes. */
   private void appendUtf8(int codePoint) {
-    if (codePoint < 0x80) {
-      content.append((char) codePoint);
-      return;
-    }
-    // With n continuation bytes, a sequence carries 5n + 6 bits.
-    int continuations = (Integer.SIZE - Integer.numberOfLeadingZeros(codePoint) - 2) / 5;
-    content.append((char) ((0xff80 >> continuations | codePoint >> 6 * continuations) & 0xff));
-    for (int i = continuations - 1; i >= 0; i--) {
-      content.append((char) (0x80 | (codePoint >> 6 * i & 0x3f)));
+    for (int i = 0; i < Utf8Encoding.sizeOf(codePoint); i++) {
+      content.append((char) Utf8Encoding.byteAt(codePoint, i));
     }
   }
 

@@ -9,7 +9,10 @@ import dev.perigee.lua.heap.Strings;
 /** The captures of the latest match, each as two offsets in {@link Scratch}. */
 final class Captures {
   static final int MAX_COUNT = 32;
-  static final int BYTES = 2 * Long.BYTES;
+  private static final int BYTES = 2 * Long.BYTES;
+
+  /** The offset in the context block after the last capture. */
+  static final int END = Scratch.STATE + MAX_COUNT * BYTES;
 
   /** The end of a capture that stands for a position. */
   static final long POSITION = -1;
@@ -17,19 +20,19 @@ final class Captures {
   private Captures() {}
 
   static long start(long vm, long index) {
-    return Scratch.get(vm, Scratch.CAPTURES + index * BYTES);
+    return Scratch.get(vm, Scratch.STATE + index * BYTES);
   }
 
   static long end(long vm, long index) {
-    return Scratch.get(vm, Scratch.CAPTURES + index * BYTES + Long.BYTES);
+    return Scratch.get(vm, Scratch.STATE + index * BYTES + Long.BYTES);
   }
 
   static void setStart(long vm, long index, long offset) {
-    Scratch.set(vm, Scratch.CAPTURES + index * BYTES, offset);
+    Scratch.set(vm, Scratch.STATE + index * BYTES, offset);
   }
 
   static void setEnd(long vm, long index, long offset) {
-    Scratch.set(vm, Scratch.CAPTURES + index * BYTES + Long.BYTES, offset);
+    Scratch.set(vm, Scratch.STATE + index * BYTES + Long.BYTES, offset);
   }
 
   static long count(long program) {

@@ -28,6 +28,9 @@ final class Directive {
   @Helper
   @Pure
   static long parse(long format, long from) {
+    if (Strings.byteAt(format, from) > '9') {
+      return Strings.byteAt(format, from) | 1L << 32;
+    }
     long at = from;
     long flags = 0;
     for (; flagOf(Strings.byteAt(format, at)) != 0; at++) {

@@ -2,7 +2,6 @@ package dev.perigee.lua.lib.string;
 
 import dev.perigee.gc.memory.Word;
 import dev.perigee.lua.builtins.Checks;
-import dev.perigee.lua.heap.Conversions;
 import dev.perigee.lua.heap.LuaError;
 import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.runtime.LuaContext;
@@ -18,7 +17,6 @@ enum FormatFault {
   MODIFIED_LITERAL,
   NO_LITERAL,
   CONTAINS_ZEROS,
-  NOT_AN_INTEGER,
   NOT_A_NUMBER;
 
   /** As a word, which no buffer equals. */
@@ -39,10 +37,7 @@ enum FormatFault {
       case MODIFIED_LITERAL -> Checks.error(context, "specifier '%q' cannot have modifiers");
       case NO_LITERAL -> Checks.badArgument(context, index, "value has no literal form");
       case CONTAINS_ZEROS -> Checks.badArgument(context, index, "string contains zeros");
-      case NOT_AN_INTEGER, NOT_A_NUMBER ->
-          Conversions.toNumber(context.vm(), value) == Word.NIL
-              ? Checks.wrongType(context, index, "number", value)
-              : Checks.badArgument(context, index, "number has no integer representation");
+      case NOT_A_NUMBER -> StringNode.badNumber(context, index, value);
     };
   }
 

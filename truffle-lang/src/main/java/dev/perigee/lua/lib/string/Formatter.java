@@ -55,9 +55,17 @@ final class Formatter {
     long index = first;
     for (long at = from; at < length; at++) {
       long c = Strings.byteAt(format, at);
-      if (c != '%' || Strings.byteAt(format, at + 1) == '%') {
+      if (c != '%') {
+        long end = at + 1;
+        while (end < length && Strings.byteAt(format, end) != '%') {
+          end++;
+        }
+        buffer = Buffer.append(vm, buffer, format, at, end);
+        at = end - 1;
+        continue;
+      } else if (Strings.byteAt(format, at + 1) == '%') {
         buffer = Buffer.append(vm, buffer, c);
-        at += c == '%' ? 1 : 0;
+        at++;
         continue;
       }
       long directive = Directive.parse(format, at + 1);
@@ -147,7 +155,7 @@ final class Formatter {
     if (!Directive.hasOnly(directive, Directive.LEFT)) {
       return FormatFault.BAD_MODIFIERS.token();
     } else if (code == Word.NIL) {
-      return FormatFault.NOT_AN_INTEGER.token();
+      return FormatFault.NOT_A_NUMBER.token();
     }
     long start = Buffer.size(buffer);
     return pad(vm, Buffer.append(vm, buffer, Conversions.toInteger(code)), directive, start, start);

@@ -15,6 +15,8 @@ import dev.perigee.lua.heap.Strings;
 final class Matcher {
   private static final int MAX_DEPTH = 200;
 
+  private static final int CHOICES = Captures.END;
+
   // A choice: the item's offset, its shortest end, the end being tried, and the depth after it.
   private static final int ITEM = 0;
   private static final int SHORTEST = 8;
@@ -66,7 +68,7 @@ final class Matcher {
   /** The end of the match that starts at an offset, or {@link #FAILED}, or the code of a fault. */
   private static long attempt(long vm, long program, long subject, long start) {
     long length = Strings.length(subject);
-    long top = Scratch.CHOICES;
+    long top = CHOICES;
     long offset = Program.ITEMS;
     long depth = 0;
     long at = start;
@@ -128,7 +130,7 @@ final class Matcher {
       }
       while (at == FAILED) {
         Progress.add(vm, offset >>> 3);
-        if (top == Scratch.CHOICES) {
+        if (top == CHOICES) {
           return FAILED;
         }
         long choice = top - CHOICE_BYTES;

@@ -42,7 +42,7 @@ final class NumberFormatter {
     boolean signed = conversion == 'd' || conversion == 'i';
     int extraFlags = signed ? SIGNS : conversion == 'u' ? 0 : Directive.ALTERNATE;
     if (number == Word.NIL) {
-      return FormatFault.NOT_AN_INTEGER.token();
+      return FormatFault.NOT_A_NUMBER.token();
     } else if (!Directive.hasOnly(directive, UNSIGNED | extraFlags)) {
       return FormatFault.BAD_MODIFIERS.token();
     }

@@ -1,138 +1,173 @@
 package dev.perigee.lua.lib.string;
 
-import dev.perigee.lua.builtins.Call;
+import dev.perigee.gc.memory.Word;
+import dev.perigee.jit.guest.Helper;
+import dev.perigee.jit.guest.Pure;
 import dev.perigee.lua.heap.Strings;
 
-/** Reads the options of a format for {@code string.pack}, one at a time. */
+/** Reads the options of a format for {@code string.pack}; its state is in {@link Scratch}. */
 final class PackFormat {
+  /** A {@link PackFault} has been recorded. */
+  static final int FAILED = -1;
+
+  // The items that options stand for.
+  static final int SIGNED = 0;
+  static final int UNSIGNED = 1;
+  static final int FLOAT = 2;
+  static final int FIXED_STRING = 3;
+
+  /** Its size is that of the length that comes first. */
+  static final int COUNTED_STRING = 4;
+
+  static final int TERMINATED_STRING = 5;
+
+  /** Zeros, if anything, and no value. */
+  static final int FILLER = 6;
+
   /** The most that a size, or a sum of sizes, can be. */
-  static final int MAX_SIZE = Integer.MAX_VALUE;
+  private static final int MAX_SIZE = Integer.MAX_VALUE;
 
   private static final int MAX_INTEGER_SIZE = 16;
   private static final int NATIVE_ALIGNMENT = 8;
 
-  private final Call call;
-  private final long format;
-  private long at;
-  private boolean littleEndian = true;
-  private int maxAlignment = 1;
-  private int size;
-  private int padding;
+  private static final int CURSOR = Scratch.STATE;
+  private static final int BIG_ENDIAN = CURSOR + Long.BYTES;
+  private static final int MAX_ALIGNMENT = BIG_ENDIAN + Long.BYTES;
+  private static final int SIZE = MAX_ALIGNMENT + Long.BYTES;
+  private static final int PADDING = SIZE + Long.BYTES;
 
-  /** What an option stands for. */
-  enum Item {
-    SIGNED,
-    UNSIGNED,
-    FLOAT,
-    FIXED_STRING,
-    /** Its size is that of the length that comes first. */
-    COUNTED_STRING,
-    TERMINATED_STRING,
-    /** Zeros, if anything, and no value. */
-    FILLER
-  }
+  private PackFormat() {}
 
-  /** For the format in the first argument. No Lua may run while it is in use. */
-  PackFormat(Call call) {
-    this.call = call;
-    format = call.string(0);
+  static void start(long vm) {
+    Scratch.set(vm, CURSOR, 0);
+    Scratch.set(vm, BIG_ENDIAN, 0);
+    Scratch.set(vm, MAX_ALIGNMENT, 1);
   }
 
   /** A zero byte ends the format. */
-  boolean hasNext() {
-    return peek() != 0;
+  static boolean hasNext(long vm, long format) {
+    return peek(vm, format) != 0;
   }
 
-  /** The next item, for data that has reached an offset. */
-  Item next(long offset) {
-    boolean alignsOnly = peek() == 'X';
-    Item item = option();
-    int alignment = item == Item.FIXED_STRING ? 1 : size;
-    if (alignsOnly) {
-      if (!hasNext() || option() == Item.FIXED_STRING || size == 0) {
-        throw call.badArgument(0, "invalid next option for option 'X'");
-      }
-      alignment = size;
-      size = 0;
+  /** The next item, for data that has reached an offset; or {@link #FAILED}. */
+  @Helper
+  static long next(long vm, long format, long offset) {
+    boolean alignsOnly = peek(vm, format) == 'X';
+    long item = option(vm, format);
+    if (alignsOnly && hasNext(vm, format)) {
+      item = option(vm, format);
     }
-    alignment = Math.clamp(alignment, 1, maxAlignment);
-    if (Integer.bitCount(alignment) != 1) {
-      throw call.badArgument(0, "format asks for alignment not power of 2");
+    if (item == FAILED) {
+      return FAILED;
+    } else if (alignsOnly && (item == FIXED_STRING || size(vm) == 0)) {
+      return PackFault.BAD_ALIGNMENT_OPTION.report(vm, 0);
     }
-    padding = (int) -offset & alignment - 1;
-    return item;
+    long natural = item == FIXED_STRING ? 1 : Math.max(size(vm), 1);
+    long mask = Math.min(natural, Scratch.get(vm, MAX_ALIGNMENT)) - 1;
+    if ((mask & mask + 1) != 0) {
+      return PackFault.BAD_ALIGNMENT.report(vm, 0);
+    }
+    Scratch.set(vm, PADDING, -offset & mask);
+    return alignsOnly ? sized(vm, FILLER, 0) : item;
   }
 
   /** Of the current item. */
-  int size() {
-    return size;
+  static long size(long vm) {
+    return Scratch.get(vm, SIZE);
   }
 
   /** How many bytes come before the current item to align it. */
-  int padding() {
-    return padding;
+  static long padding(long vm) {
+    return Scratch.get(vm, PADDING);
   }
 
-  /** Where the current item keeps the byte of a significance, 0 being the lowest. */
-  int placeOf(int significance) {
-    return littleEndian ? significance : size - 1 - significance;
+  static boolean isBigEndian(long vm) {
+    return Scratch.get(vm, BIG_ENDIAN) != 0;
   }
 
-  private int peek() {
-    return (int) Strings.byteAt(format, at);
+  /** Of the 64 bits of an integer, how many the current item has no room for. */
+  static long spareBits(long vm) {
+    return Math.max(Long.BYTES - size(vm), 0) * Byte.SIZE;
   }
 
-  private Item option() {
-    int letter = peek();
-    at++;
-    Item integer = letter >= 'a' ? Item.SIGNED : Item.UNSIGNED;
-    return switch (letter) {
-      case 'b', 'B' -> sized(integer, Byte.BYTES);
-      case 'h', 'H' -> sized(integer, Short.BYTES);
-      case 'i', 'I' -> sized(integer, integerSize(Integer.BYTES));
-      case 'l', 'L', 'j', 'J', 'T' -> sized(integer, Long.BYTES);
-      case 'f' -> sized(Item.FLOAT, Float.BYTES);
-      case 'd', 'n' -> sized(Item.FLOAT, Double.BYTES);
-      case 's' -> sized(Item.COUNTED_STRING, integerSize(Long.BYTES));
-      case 'z' -> sized(Item.TERMINATED_STRING, 0);
-      case 'c' -> {
-        if (!Directive.isDigit(peek())) {
-          throw call.error("missing size for format option 'c'");
-        }
-        yield sized(Item.FIXED_STRING, number());
+  /** The size of what a whole format packs, or {@link #FAILED}. */
+  @Helper
+  @Pure
+  static long totalSize(long vm, long format) {
+    long total = 0;
+    for (start(vm); hasNext(vm, format); ) {
+      long item = next(vm, format, total);
+      total += padding(vm) + size(vm);
+      if (item == FAILED) {
+        return FAILED;
+      } else if (item == COUNTED_STRING || item == TERMINATED_STRING) {
+        return PackFault.VARIABLE_LENGTH.report(vm, 0);
+      } else if (total > MAX_SIZE) {
+        return PackFault.TOO_LARGE.report(vm, 0);
       }
-      case 'x' -> sized(Item.FILLER, 1);
-      case 'X', ' ' -> sized(Item.FILLER, 0);
+    }
+    return total;
+  }
+
+  private static long peek(long vm, long format) {
+    return Strings.byteAt(format, Scratch.get(vm, CURSOR));
+  }
+
+  private static long take(long vm, long format) {
+    long c = peek(vm, format);
+    Scratch.set(vm, CURSOR, Scratch.get(vm, CURSOR) + 1);
+    return c;
+  }
+
+  @Helper
+  private static long option(long vm, long format) {
+    int letter = (int) take(vm, format);
+    int integer = letter >= 'a' ? SIGNED : UNSIGNED;
+    return switch (letter) {
+      case 'b', 'B' -> sized(vm, integer, Byte.BYTES);
+      case 'h', 'H' -> sized(vm, integer, Short.BYTES);
+      case 'i', 'I' -> withIntegerSize(vm, format, integer, Integer.BYTES);
+      case 'l', 'L', 'j', 'J', 'T' -> sized(vm, integer, Long.BYTES);
+      case 'f' -> sized(vm, FLOAT, Float.BYTES);
+      case 'd', 'n' -> sized(vm, FLOAT, Double.BYTES);
+      case 's' -> withIntegerSize(vm, format, COUNTED_STRING, Long.BYTES);
+      case 'z' -> sized(vm, TERMINATED_STRING, 0);
+      case 'c' ->
+          Directive.isDigit(peek(vm, format))
+              ? sized(vm, FIXED_STRING, number(vm, format))
+              : PackFault.MISSING_SIZE.report(vm, 0);
+      case 'x' -> sized(vm, FILLER, 1);
+      case 'X', ' ' -> sized(vm, FILLER, 0);
       case '<', '>', '=' -> {
-        littleEndian = letter != '>';
-        yield sized(Item.FILLER, 0);
+        Scratch.set(vm, BIG_ENDIAN, letter == '>' ? 1 : 0);
+        yield sized(vm, FILLER, 0);
       }
       case '!' -> {
-        maxAlignment = integerSize(NATIVE_ALIGNMENT);
-        yield sized(Item.FILLER, 0);
+        long item = withIntegerSize(vm, format, FILLER, NATIVE_ALIGNMENT);
+        Scratch.set(vm, MAX_ALIGNMENT, size(vm));
+        yield sized(vm, item, 0);
       }
-      default -> throw call.error("invalid format option '" + (char) letter + "'");
+      default -> PackFault.BAD_OPTION.report(vm, letter);
     };
   }
 
-  private Item sized(Item item, int bytes) {
-    size = bytes;
+  private static long sized(long vm, long item, long size) {
+    Scratch.set(vm, SIZE, size);
     return item;
   }
 
-  private int integerSize(int otherwise) {
-    int bytes = Directive.isDigit(peek()) ? number() : otherwise;
-    if (bytes < 1 || bytes > MAX_INTEGER_SIZE) {
-      throw call.error("integral size (" + bytes + ") out of limits [1," + MAX_INTEGER_SIZE + "]");
-    }
-    return bytes;
+  private static long withIntegerSize(long vm, long format, long item, long otherwise) {
+    long size = Directive.isDigit(peek(vm, format)) ? number(vm, format) : otherwise;
+    return Word.below(size - 1, MAX_INTEGER_SIZE)
+        ? sized(vm, item, size)
+        : PackFault.BAD_SIZE.report(vm, size);
   }
 
   /** Leaves any digit that might overflow, to be refused as an option. */
-  private int number() {
-    int value = 0;
-    for (; Directive.isDigit(peek()) && value <= (MAX_SIZE - 9) / 10; at++) {
-      value = value * 10 + peek() - '0';
+  private static long number(long vm, long format) {
+    long value = 0;
+    while (Directive.isDigit(peek(vm, format)) && value <= (MAX_SIZE - 9) / 10) {
+      value = value * 10 + take(vm, format) - '0';
     }
     return value;
   }

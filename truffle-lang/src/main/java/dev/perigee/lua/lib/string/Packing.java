@@ -1,52 +1,79 @@
 package dev.perigee.lua.lib.string;
 
 import dev.perigee.gc.memory.Word;
-import dev.perigee.lua.builtins.Call;
-import dev.perigee.lua.builtins.JavaBuiltin;
-import dev.perigee.lua.bytecode.BinaryChunk;
-import dev.perigee.lua.heap.LuaType;
+import dev.perigee.jit.guest.Control;
+import dev.perigee.jit.guest.InstructionNode;
+import dev.perigee.lua.builtins.BuiltinNode;
 import dev.perigee.lua.heap.Strings;
-import dev.perigee.lua.runtime.LuaFunction;
-import dev.perigee.lua.runtime.ScriptFunction;
+import dev.perigee.lua.runtime.Builtin;
+import dev.perigee.lua.runtime.BuiltinFunction;
 
-/** The functions that deal in binary data. */
-enum Packing implements JavaBuiltin {
+/** The functions that pack values in binary strings. */
+enum Packing implements Builtin {
   PACK,
   PACKSIZE,
-  UNPACK,
-  DUMP;
+  UNPACK;
 
   @Override
-  public void call(Call call) {
-    switch (this) {
-      case PACK -> call.push(new Packer(call).pack());
-      case PACKSIZE -> call.pushInteger(packedSize(call));
-      case UNPACK -> new Unpacker(call).unpack();
-      case DUMP -> call.push(dump(call));
+  public Style style() {
+    return Style.INLINED;
+  }
+
+  @Override
+  public int registerCount() {
+    return 1;
+  }
+
+  @Override
+  public InstructionNode[] build(BuiltinFunction function) {
+    BuiltinNode node =
+        switch (this) {
+          case PACK -> new Pack(function);
+          case PACKSIZE -> new Size(function);
+          case UNPACK -> new Unpack(function);
+        };
+    return node.alone();
+  }
+
+  private static final class Pack extends StringNode {
+    Pack(BuiltinFunction function) {
+      super(function);
+    }
+
+    @Override
+    public int execute(long vm, long frame) {
+      long packed = Packer.pack(vm, string(vm, 0));
+      PackFault.check(context, vm, packed == Word.NIL);
+      return result(vm, packed);
     }
   }
 
-  private static long packedSize(Call call) {
-    PackFormat format = new PackFormat(call);
-    long total = 0;
-    while (format.hasNext()) {
-      PackFormat.Item item = format.next(total);
-      if (item == PackFormat.Item.COUNTED_STRING || item == PackFormat.Item.TERMINATED_STRING) {
-        throw call.badArgument(0, "variable-length format");
-      }
-      total += (long) format.padding() + format.size();
-      if (total > PackFormat.MAX_SIZE) {
-        throw call.badArgument(0, "format result too large");
-      }
+  private static final class Size extends StringNode {
+    Size(BuiltinFunction function) {
+      super(function);
     }
-    return total;
+
+    @Override
+    public int execute(long vm, long frame) {
+      long size = PackFormat.totalSize(vm, string(vm, 0));
+      PackFault.check(context, vm, size == PackFormat.FAILED);
+      return result(vm, Word.ofSmallInteger(size));
+    }
   }
 
-  private static long dump(Call call) {
-    LuaFunction function = call.context().functionOf(call.ofType(0, LuaType.FUNCTION));
-    if (function.isBuiltin() || !(function instanceof ScriptFunction script)) {
-      throw call.error("unable to dump given function");
+  private static final class Unpack extends StringNode {
+    Unpack(BuiltinFunction function) {
+      super(function);
     }
-    return Strings.of(call.vm(), BinaryChunk.write(script.prototype(), Word.isTruthy(call.get(1))));
+
+    @Override
+    public int execute(long vm, long frame) {
+      long format = string(vm, 0);
+      long data = string(vm, 1);
+      long from = Offsets.start(integer(vm, 2, 1), Strings.length(data));
+      require(from <= Strings.length(data), 2, "initial position out of string");
+      PackFault.check(context, vm, !Unpacker.unpack(vm, format, data, from));
+      return Control.RETURN;
+    }
   }
 }

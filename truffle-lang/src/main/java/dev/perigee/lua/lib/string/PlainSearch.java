@@ -31,18 +31,30 @@ final class PlainSearch {
   }
 
   /** The first offset of a byte within a range, or the end of the range. */
+  @Helper
+  @Pure
   static long indexOfByte(long string, long value, long from, long to) {
-    long wanted = value * EACH_BYTE;
+    return indexOfPair(string, value, value, 0, from, to);
+  }
+
+  /** The same for a byte that has a certain other one at a distance after it. */
+  private static long indexOfPair(
+      long string, long first, long second, long distance, long from, long to) {
+    long firsts = first * EACH_BYTE;
+    long seconds = second * EACH_BYTE;
     long at = from;
     for (; at + Long.BYTES <= to; at += Long.BYTES) {
-      long differences = Strings.wordAt(string, at) ^ wanted;
+      long differences =
+          Strings.wordAt(string, at) ^ firsts | Strings.wordAt(string, at + distance) ^ seconds;
       // Borrows can mark bytes wrongly, but only above one that is zero.
       long zeros = differences - EACH_BYTE & ~differences & 0x80 * EACH_BYTE;
       if (zeros != 0) {
         return at + (Long.SIZE - 1 - Long.numberOfLeadingZeros(zeros & -zeros) >> 3);
       }
     }
-    while (at < to && Strings.byteAt(string, at) != value) {
+    while (at < to
+        && (Strings.byteAt(string, at) != first
+            || Strings.byteAt(string, at + distance) != second)) {
       at++;
     }
     return at;
@@ -70,9 +82,11 @@ final class PlainSearch {
     if (length == 0) {
       return from < limit ? Match.of(from, from) : Match.NONE;
     }
+    long first = Strings.byteAt(text, 0);
+    long last = Strings.byteAt(text, length - 1);
     for (long at = from; ; at++) {
-      at = at < limit ? indexOfByte(subject, Strings.byteAt(text, 0), at, limit) : limit;
-      if (at == limit) {
+      at = indexOfPair(subject, first, last, length - 1, at, limit);
+      if (at >= limit) {
         return Match.NONE;
       }
       long shared = sharedLength(subject, at, text, 0, length);

@@ -17,8 +17,8 @@ final class Scratch {
   /** Two words of a helper's result beyond the one that it returns. */
   static final int RESULTS = WORK + Long.BYTES;
 
-  static final int CAPTURES = RESULTS + 2 * Long.BYTES;
-  static final int CHOICES = CAPTURES + Captures.MAX_COUNT * Captures.BYTES;
+  /** From here on, it is for whichever function is running. */
+  static final int STATE = RESULTS + 2 * Long.BYTES;
 
   private Scratch() {}
 

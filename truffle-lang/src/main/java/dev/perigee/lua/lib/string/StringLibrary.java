@@ -18,7 +18,7 @@ public final class StringLibrary {
     Modules.define(context, library, Slicing.values());
     Modules.define(context, library, Transformation.values());
     Modules.define(context, library, Searching.FIND, Searching.MATCH, Searching.GMATCH);
-    Modules.define(context, library, Substitution.GSUB, Formatting.FORMAT);
+    Modules.define(context, library, Substitution.GSUB, Formatting.FORMAT, Dump.DUMP);
     Modules.define(context, library, Packing.values());
     Modules.publish(context, "string", library);
 

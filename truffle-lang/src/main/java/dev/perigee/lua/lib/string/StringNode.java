@@ -10,6 +10,7 @@ import dev.perigee.lua.heap.Conversions;
 import dev.perigee.lua.heap.LuaError;
 import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.lua.runtime.BuiltinFunction;
+import dev.perigee.lua.runtime.LuaContext;
 
 /** A builtin of these libraries. */
 abstract class StringNode extends BuiltinNode {
@@ -24,6 +25,13 @@ abstract class StringNode extends BuiltinNode {
     }
     long number = Conversions.toNumber(vm, value);
     return Conversions.isIntegral(number) ? number : Word.NIL;
+  }
+
+  /** The error for an argument that is no number, or no integer where one is needed. */
+  static LuaError badNumber(LuaContext context, int index, long value) {
+    return Conversions.toNumber(context.vm(), value) == Word.NIL
+        ? Checks.wrongType(context, index, "number", value)
+        : Checks.badArgument(context, index, "number has no integer representation");
   }
 
   /** For a length, an offset or a count. */

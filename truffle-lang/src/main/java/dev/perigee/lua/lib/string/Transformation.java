@@ -19,6 +19,8 @@ enum Transformation implements Builtin {
   REP;
 
   private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
+  private static final long EVEN_BYTES = 0x00FF_00FF_00FF_00FFL;
+  private static final long EVEN_PAIRS = 0x0000_FFFF_0000_FFFFL;
   private static final int LETTERS = 26;
 
   @Override
@@ -61,7 +63,14 @@ enum Transformation implements Builtin {
   private static long reverse(long vm, long string) {
     long length = Strings.length(string);
     long result = Strings.allocate(vm, length);
-    for (long i = 0; i < length; i++) {
+    long i = 0;
+    for (; i + Long.BYTES <= length; i += Long.BYTES) {
+      long bytes = Long.rotateLeft(Strings.wordAt(string, length - Long.BYTES - i), Integer.SIZE);
+      bytes = bytes >>> 16 & EVEN_PAIRS | (bytes & EVEN_PAIRS) << 16;
+      bytes = bytes >>> 8 & EVEN_BYTES | (bytes & EVEN_BYTES) << 8;
+      Memory.storeLong(result, Header.BODY + i, bytes, Regions.BYTES);
+    }
+    for (; i < length; i++) {
       Strings.setByte(result, i, Strings.byteAt(string, length - 1 - i));
     }
     return Strings.finish(vm, result);

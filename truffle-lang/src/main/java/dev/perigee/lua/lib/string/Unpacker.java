@@ -1,94 +1,105 @@
 package dev.perigee.lua.lib.string;
 
+import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
 import dev.perigee.gc.memory.Word;
+import dev.perigee.jit.guest.Helper;
+import dev.perigee.jit.guest.Pure;
 import dev.perigee.jit.guest.Transfer;
-import dev.perigee.lua.builtins.Call;
 import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.heap.ValueLists;
 
-/** One call of {@code string.unpack}. */
+/**
+ * {@code string.unpack}. The values gather after the arguments in the transfer area, so that a
+ * {@link PackFault} leaves those as they were.
+ */
 final class Unpacker {
-  private final Call call;
-  private final PackFormat format;
-  private final long data;
-  private final long length;
-  private long at;
+  private static final int DATA = 1;
 
-  Unpacker(Call call) {
-    this.call = call;
-    format = new PackFormat(call);
-    data = call.string(1);
-    length = Strings.length(data);
-    at = Offsets.start(call.integer(2, 1), length);
-  }
+  private Unpacker() {}
 
-  /** Pushes the values, and then the position after them. */
-  void unpack() {
-    if (at > length) {
-      throw call.badArgument(2, "initial position out of string");
-    }
-    while (format.hasNext()) {
-      PackFormat.Item item = format.next(at);
-      requireBytes((long) format.padding() + format.size());
-      if (Transfer.count(call.vm()) + 2 > ValueLists.MAX_COUNT) {
-        throw call.error("stack overflow (too many results)");
+  /** Makes the list of the values and the position after them; false after a fault. */
+  @Helper
+  @Pure
+  static boolean unpack(long vm, long format, long data, long from) {
+    long arguments = Transfer.count(vm);
+    long index = arguments;
+    long at = from;
+    for (PackFormat.start(vm); PackFormat.hasNext(vm, format); ) {
+      long item = PackFormat.next(vm, format, at);
+      at = item == PackFormat.FAILED ? item : read(vm, data, at, item, index);
+      if (at == PackFormat.FAILED) {
+        return false;
       }
-      at += format.padding();
-      switch (item) {
-        case SIGNED, UNSIGNED -> call.pushInteger(integer(item == PackFormat.Item.SIGNED));
-        case FLOAT ->
-            call.pushFloat(
-                format.size() == Float.BYTES
-                    ? Float.intBitsToFloat((int) integer(false))
-                    : Double.longBitsToDouble(integer(false)));
-        case FIXED_STRING -> pushString(format.size());
-        case COUNTED_STRING -> pushString(integer(false));
-        case TERMINATED_STRING -> pushTerminatedString();
-        case FILLER -> at += format.size();
-      }
+      index += item == PackFormat.FILLER ? 0 : 1;
     }
-    call.pushInteger(at + 1);
+    for (long i = arguments; i < index; i++) {
+      Transfer.set(vm, i - arguments, Transfer.get(vm, i));
+    }
+    Transfer.set(vm, index - arguments, Word.ofSmallInteger(at + 1));
+    Transfer.setCount(vm, index - arguments + 1);
+    return true;
   }
 
-  /** The count is unsigned. */
-  private void requireBytes(long count) {
-    if (Word.below(length - at, count)) {
-      throw call.badArgument(1, "data string too short");
+  /** Puts an item's value at an index; gives the offset after it, or {@link PackFormat#FAILED}. */
+  private static long read(long vm, long data, long from, long item, long index) {
+    long length = Strings.length(data);
+    long start = from + PackFormat.padding(vm);
+    long end = start + PackFormat.size(vm);
+    if (end > length) {
+      return PackFault.SHORT_DATA.report(vm, DATA);
+    } else if (index + 2 > ValueLists.MAX_COUNT) {
+      return PackFault.TOO_MANY_RESULTS.report(vm, 0);
+    } else if (item == PackFormat.FILLER) {
+      return end;
+    } else if (item == PackFormat.FIXED_STRING) {
+      return string(vm, data, start, end, index);
+    } else if (item == PackFormat.TERMINATED_STRING) {
+      long zero = PlainSearch.indexOfByte(data, 0, start, length);
+      return zero < length
+          ? string(vm, data, start, zero, index) + 1
+          : PackFault.UNFINISHED_STRING.report(vm, DATA);
     }
-  }
-
-  private long integer(boolean signed) {
-    int size = format.size();
-    int used = Math.min(size, Long.BYTES);
-    long value = 0;
-    for (int i = 0; i < used; i++) {
-      value |= Strings.byteAt(data, at + format.placeOf(i)) << i * Byte.SIZE;
+    long size = end - start;
+    long step = PackFormat.isBigEndian(vm) ? -1 : 1;
+    long lowest = step < 0 ? end - 1 : start;
+    long bits = 0;
+    for (long i = Math.min(size, Long.BYTES) - 1; i >= 0; i--) {
+      bits = bits << Byte.SIZE | Strings.byteAt(data, lowest + i * step);
     }
-    if (signed) {
-      int spareBits = (Long.BYTES - used) * Byte.SIZE;
-      value = value << spareBits >> spareBits;
-    }
-    for (int i = used; i < size; i++) {
-      if (Strings.byteAt(data, at + format.placeOf(i)) != (signed && value < 0 ? 0xFF : 0)) {
-        throw call.error(size + "-byte integer does not fit into Lua Integer");
+    long extension = item == PackFormat.SIGNED && bits < 0 ? 0xFF : 0;
+    for (long i = Long.BYTES; i < size; i++) {
+      if (Strings.byteAt(data, lowest + i * step) != extension) {
+        return PackFault.WIDE_INTEGER.report(vm, size);
       }
     }
-    at += size;
-    return value;
-  }
-
-  private void pushString(long count) {
-    requireBytes(count);
-    call.push(Strings.substring(call.vm(), data, at, at + count));
-    at += count;
-  }
-
-  private void pushTerminatedString() {
-    long end = PlainSearch.indexOfByte(data, 0, at, length);
-    if (end == length) {
-      throw call.badArgument(1, "unfinished string for format 'z'");
+    if (item == PackFormat.COUNTED_STRING) {
+      return Word.below(length - end, bits)
+          ? PackFault.SHORT_DATA.report(vm, DATA)
+          : string(vm, data, end, end + bits, index);
     }
-    pushString(end - at);
-    at++;
+    Transfer.set(vm, index, number(vm, item, bits));
+    return end;
+  }
+
+  private static long string(long vm, long data, long from, long to, long index) {
+    Transfer.set(vm, index, Strings.substring(vm, data, from, to));
+    return to;
+  }
+
+  private static long number(long vm, long item, long bits) {
+    long spare = PackFormat.spareBits(vm);
+    if (item != PackFormat.FLOAT) {
+      return Word.ofInteger(vm, item == PackFormat.SIGNED ? bits << spare >> spare : bits);
+    }
+    double real = Double.longBitsToDouble(bits);
+    return Word.ofFloat(spare == 0 && !Double.isNaN(real) ? real : unusualFloat(bits, spare > 0));
+  }
+
+  /** Compiled code has no floats of single precision, and a NaN has to lose its payload. */
+  @TruffleBoundary
+  @Pure
+  private static double unusualFloat(long bits, boolean single) {
+    return Word.canonical(
+        single ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits));
   }
 }

@@ -7,6 +7,7 @@ import dev.perigee.jit.guest.ReturnsWord;
 import dev.perigee.jit.guest.Transfer;
 import dev.perigee.lua.heap.Conversions;
 import dev.perigee.lua.heap.Strings;
+import dev.perigee.lua.parser.Utf8Encoding;
 
 /**
  * UTF-8 in raw strings, with sequences of up to six bytes. A scan relies on the zero byte after a
@@ -26,19 +27,6 @@ final class Utf8 {
 
   static boolean isContinuation(long string, long at) {
     return (Strings.byteAt(string, at) & 0xC0) == 0x80;
-  }
-
-  /** How many bytes encode a code. */
-  static long sizeOf(long code) {
-    if (code < 0x80) {
-      return 1;
-    }
-    // Two bytes hold eleven bits, and each further one five more.
-    long size = 2;
-    for (long rest = code >>> 11; rest != 0; rest >>>= 5) {
-      size++;
-    }
-    return size;
   }
 
   /** The code at an offset, or {@link #INVALID}. Only {@code lax} admits what is not Unicode. */
@@ -63,7 +51,7 @@ final class Utf8 {
       code = code << 6 | Strings.byteAt(string, at + i) & 0x3F;
     }
     boolean unicode = code <= MAX_UNICODE && !Word.below(code - FIRST_SURROGATE, SURROGATES);
-    return sizeOf(code) == size && (lax || unicode) ? code : INVALID;
+    return Utf8Encoding.sizeOf(code) == size && (lax || unicode) ? code : INVALID;
   }
 
   /** The string of the codes in the transfer area, or nil if one of them is no code. */
@@ -79,11 +67,8 @@ final class Utf8 {
         return Word.NIL;
       }
       long code = Conversions.toInteger(number);
-      long size = sizeOf(code);
-      long shift = (size - 1) * 6;
-      Buffer.put(buffer, size == 1 ? code : 0xFF00L >> size | code >> shift);
-      for (shift -= 6; shift >= 0; shift -= 6) {
-        Buffer.put(buffer, 0x80 | code >> shift & 0x3F);
+      for (long at = 0; at < Utf8Encoding.sizeOf(code); at++) {
+        Buffer.put(buffer, Utf8Encoding.byteAt(code, at));
       }
     }
     return Buffer.toLuaString(vm, buffer);
@@ -104,7 +89,7 @@ final class Utf8 {
       if (code == INVALID) {
         return ~at;
       }
-      at += sizeOf(code);
+      at += Utf8Encoding.sizeOf(code);
       count++;
     }
     return count;
@@ -117,7 +102,7 @@ final class Utf8 {
     for (long at = from; at < to; count++) {
       long code = decode(string, at, true);
       Transfer.set(vm, count, Word.ofSmallInteger(code));
-      at += sizeOf(code);
+      at += Utf8Encoding.sizeOf(code);
     }
     Transfer.setCount(vm, count);
   }

@@ -9,6 +9,7 @@ import dev.perigee.lua.builtins.BuiltinNode;
 import dev.perigee.lua.heap.Conversions;
 import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.heap.ValueLists;
+import dev.perigee.lua.parser.Utf8Encoding;
 import dev.perigee.lua.runtime.Builtin;
 import dev.perigee.lua.runtime.BuiltinFunction;
 
@@ -135,7 +136,7 @@ enum Utf8Function implements Builtin {
       }
       long code = Utf8.decode(string, at, lax);
       require(
-          code != Utf8.INVALID && !Utf8.isContinuation(string, at + Utf8.sizeOf(code)),
+          code != Utf8.INVALID && !Utf8.isContinuation(string, at + Utf8Encoding.sizeOf(code)),
           INVALID_CODE);
       return results(vm, Word.ofSmallInteger(at + 1), Word.ofSmallInteger(code));
     }
