@@ -17,6 +17,9 @@ public interface Backend {
   /** The entry of every function that has no code: exits with {@link Exit#CALL}. */
   long interpretStub();
 
+  /** The entry that switches stacks through their records, or else acts as the one above. */
+  long switchStub();
+
   /** A return address that exits with {@link Exit#RETURN}. */
   long returnStub();
 

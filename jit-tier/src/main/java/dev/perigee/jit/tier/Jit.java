@@ -40,6 +40,7 @@ public final class Jit implements Program {
   /** Known from the first installation on; until then no native code runs. */
   private @Nullable Backend backend;
 
+  private @Nullable GuestFunction switcher;
   private long returnStub;
   private long deoptimizeOnReturnStub;
 
@@ -73,6 +74,16 @@ public final class Jit implements Program {
       setEntry(function, backend.interpretStub());
     }
     return new CodeState(function, compiles ? firstThreshold() : NEVER);
+  }
+
+  /** Names the function whose calls from compiled code switch stacks. */
+  public void setSwitcher(GuestFunction function) {
+    switcher = function;
+  }
+
+  /** Whether any native code can run. */
+  public boolean hasCode() {
+    return backend != null;
   }
 
   /** For a function that has been collected. */
@@ -202,7 +213,7 @@ public final class Jit implements Program {
     deoptimizeOnReturnStub = host.deoptimizeOnReturnStub();
     for (GuestFunction function : functions) {
       if (function != null) {
-        setEntry(function, host.interpretStub());
+        setEntry(function, function == switcher ? host.switchStub() : host.interpretStub());
       }
     }
   }

@@ -17,6 +17,7 @@ import dev.perigee.gc.memory.Header;
 import dev.perigee.gc.memory.Vm;
 import dev.perigee.gc.memory.Word;
 import dev.perigee.gc.stack.Frame;
+import dev.perigee.gc.stack.StackRecord;
 import dev.perigee.jit.code.CodeCache;
 import dev.perigee.jit.code.CodeListener;
 import dev.perigee.jit.code.Exit;
@@ -41,6 +42,7 @@ final class Stubs {
     RESUME_FROM_JAVA,
     RESUME_AFTER_ROUTINE,
     INTERPRET,
+    SWITCH,
     /** For a callee that has already taken its return address. */
     NO_ROOM,
     RETURN,
@@ -88,6 +90,7 @@ final class Stubs {
     returnFromJava();
     resumeFromJava();
     exits();
+    switchStacks();
     javaExit();
     remember();
     box();
@@ -254,6 +257,30 @@ final class Stubs {
       Operand field = context(ExitArea.register(number));
       assembler.move(save ? field : register(number), save ? register(number) : field);
     }
+  }
+
+  /** The count and the values stay in their registers, as the results. */
+  private void switchStacks() {
+    int next = Registers.R9;
+    int running = Registers.R10;
+    int frame = Registers.RBX;
+    start(Name.SWITCH);
+    assembler.move(next, context(Vm.NEXT_STACK));
+    assembler.move(frame, memory(next, StackRecord.FRAME));
+    assembler.emit(Code.TEST_RM64_R64, register(frame), register(frame));
+    assembler.jump(Condition.EQUAL, label(Name.INTERPRET));
+    assembler.emit(Code.POP_RM64, memory(FRAME, Frame.RETURN_ADDRESS));
+    assembler.move(running, context(Vm.RUNNING_STACK));
+    assembler.move(memory(running, StackRecord.FRAME), FRAME);
+    assembler.move(SCRATCH, context(Vm.STACK_LIMIT));
+    assembler.move(memory(running, StackRecord.LIMIT), SCRATCH);
+    assembler.move(SCRATCH, memory(next, StackRecord.LIMIT));
+    assembler.move(context(Vm.STACK_LIMIT), SCRATCH);
+    assembler.move(context(Vm.RUNNING_STACK), next);
+    assembler.moveConstant(memory(next, StackRecord.FRAME), 0);
+    assembler.move(FRAME, register(frame));
+    // A return would always be mispredicted here; a jump can be learnt.
+    assembler.emit(Code.JMP_RM64, memory(FRAME, Frame.RETURN_ADDRESS));
   }
 
   /** Helper frames hold no pointers into the native stack, so they can come back elsewhere. */

@@ -107,6 +107,11 @@ public final class X86Backend implements Backend {
   }
 
   @Override
+  public long switchStub() {
+    return stubs.address(Stubs.Name.SWITCH);
+  }
+
+  @Override
   public long interpretStub() {
     return stubs.address(Stubs.Name.INTERPRET);
   }

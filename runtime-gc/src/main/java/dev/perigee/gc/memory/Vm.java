@@ -32,8 +32,13 @@ public final class Vm {
   /** Lets Java find the heap from this block. */
   public static final int HEAP_INDEX = 56;
 
+  /** The record of the running stack, and of the one that a switch is to go to. */
+  public static final int RUNNING_STACK = 64;
+
+  public static final int NEXT_STACK = 72;
+
   /** From here to {@link #JIT_FIELDS} is the language's; it starts zeroed. */
-  public static final int LANGUAGE_FIELDS = 64;
+  public static final int LANGUAGE_FIELDS = 80;
 
   /** From here to {@link #LANGUAGE_TABLES} is the JIT's: saved registers and helper frames. */
   public static final int JIT_FIELDS = 1024;

@@ -1,21 +1,24 @@
 package dev.perigee.lua.builtins;
 
+import com.oracle.truffle.api.CompilerDirectives;
 import dev.perigee.gc.memory.Word;
 import dev.perigee.gc.stack.Frame;
 import dev.perigee.jit.guest.Control;
+import dev.perigee.jit.guest.HeapConstant;
 import dev.perigee.jit.guest.InstructionNode;
 import dev.perigee.lua.heap.Cells;
 import dev.perigee.lua.heap.LuaError;
 import dev.perigee.lua.heap.LuaType;
 import dev.perigee.lua.heap.Strings;
+import dev.perigee.lua.heap.Userdata;
 import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.lua.heap.Values;
+import dev.perigee.lua.nodes.ValueProfile;
 import dev.perigee.lua.runtime.Builtin;
 import dev.perigee.lua.runtime.BuiltinFunction;
 import dev.perigee.lua.runtime.Coroutine;
-import dev.perigee.lua.runtime.Coroutines;
+import dev.perigee.lua.runtime.Handover;
 import dev.perigee.lua.runtime.Nesting;
-import org.jspecify.annotations.Nullable;
 
 /** The builtins that pass control to another coroutine, and go on when it comes back. */
 public enum CoroutineSwitch implements Builtin {
@@ -30,7 +33,7 @@ public enum CoroutineSwitch implements Builtin {
 
   @Override
   public Style style() {
-    return Style.INTERPRETED;
+    return this == CLOSE ? Style.INTERPRETED : Style.INLINED;
   }
 
   @Override
@@ -50,28 +53,52 @@ public enum CoroutineSwitch implements Builtin {
     return node.alone();
   }
 
-  /** Why a coroutine cannot be resumed, or null if it can. */
-  private static @Nullable String obstacle(long vm, Coroutine target) {
-    if (target.status() == Coroutine.Status.DEAD) {
-      return "cannot resume dead coroutine";
-    } else if (target.status() != Coroutine.Status.SUSPENDED) {
-      return "cannot resume non-suspended coroutine";
-    }
-    return Nesting.canResume(vm) ? null : "C stack overflow";
-  }
-
   private abstract static class Switch extends BuiltinNode {
+    private final HeapConstant switcher = context.coroutines().switcher();
+    private final ValueProfile received = new ValueProfile();
+
     Switch(BuiltinFunction function) {
       super(function);
     }
 
-    final Coroutine hold(long vm, long frame, long thread) {
-      Frame.set(frame, THREAD, Checks.ofType(context, 0, LuaType.THREAD, thread));
-      return held(vm, frame);
+    final long holdArgument(long vm, long frame) {
+      long thread = argument(vm, 0);
+      if (!Values.isThread(thread)) {
+        CompilerDirectives.transferToInterpreter();
+        throw Checks.wrongType(context, 0, "thread", exactArgument(vm, 0));
+      }
+      Frame.set(frame, THREAD, thread);
+      return thread;
     }
 
     static Coroutine held(long vm, long frame) {
       return Coroutine.of(vm, Frame.get(frame, THREAD));
+    }
+
+    static boolean canResume(long vm, long thread) {
+      return Handover.isSuspended(Userdata.recordOf(thread)) && Nesting.canResume(vm);
+    }
+
+    /** Why the held coroutine cannot be resumed. */
+    static String obstacle(long vm, long frame) {
+      return switch (held(vm, frame).status()) {
+        case DEAD -> "cannot resume dead coroutine";
+        case SUSPENDED -> "C stack overflow";
+        default -> "cannot resume non-suspended coroutine";
+      };
+    }
+
+    static boolean hasFailed(long frame) {
+      return Handover.hasFailed(Userdata.recordOf(Frame.get(frame, THREAD)));
+    }
+
+    final int switchStacks(long vm) {
+      return Control.call(vm, switcher.get(vm), switcher.object().descriptor());
+    }
+
+    /** Profiles how many values have come from the other coroutine. */
+    final void receive(long vm) {
+      received.ofCount(vm);
     }
   }
 
@@ -82,21 +109,23 @@ public enum CoroutineSwitch implements Builtin {
 
     @Override
     public int execute(long vm, long frame) {
-      Coroutine target = hold(vm, frame, exactArgument(vm, 0));
-      String obstacle = obstacle(vm, target);
-      if (obstacle != null) {
-        return results(vm, Word.FALSE, Strings.of(vm, obstacle));
+      long thread = holdArgument(vm, frame);
+      if (!canResume(vm, thread)) {
+        CompilerDirectives.transferToInterpreter();
+        return results(vm, Word.FALSE, Strings.of(vm, obstacle(vm, frame)));
       }
       ValueLists.shift(vm, -1);
-      return context.coroutines().resume(Frame.get(frame, THREAD), target);
+      Handover.enter(vm, thread, true);
+      return switchStacks(vm);
     }
 
     @Override
     public int resume(long vm, long frame) {
-      Coroutine target = held(vm, frame);
-      if (target.hasFailed()) {
-        return results(vm, Word.FALSE, target.error());
+      if (hasFailed(frame)) {
+        CompilerDirectives.transferToInterpreter();
+        return results(vm, Word.FALSE, held(vm, frame).error());
       }
+      receive(vm);
       ValueLists.prepend(vm, Word.TRUE);
       return Control.RETURN;
     }
@@ -109,23 +138,28 @@ public enum CoroutineSwitch implements Builtin {
 
     @Override
     public int execute(long vm, long frame) {
-      Coroutine target = hold(vm, frame, Cells.get(cell(frame, 0)));
-      String obstacle = obstacle(vm, target);
-      if (obstacle != null) {
-        throw Checks.error(context, obstacle);
+      long thread = Cells.get(cell(frame, 0));
+      Frame.set(frame, THREAD, thread);
+      if (!Values.isThread(thread) || !canResume(vm, thread)) {
+        CompilerDirectives.transferToInterpreter();
+        Checks.ofType(context, 0, LuaType.THREAD, thread);
+        throw Checks.error(context, obstacle(vm, frame));
       }
-      return context.coroutines().resume(Frame.get(frame, THREAD), target);
+      Handover.enter(vm, thread, true);
+      return switchStacks(vm);
     }
 
     @Override
     public int resume(long vm, long frame) {
-      Coroutine target = held(vm, frame);
-      if (!target.hasFailed()) {
+      if (!hasFailed(frame)) {
         return Control.RETURN;
-      } else if (Frame.get(frame, CLOSING) == Word.NIL) {
-        Frame.set(frame, CLOSING, Word.TRUE);
-        return context.coroutines().close(Frame.get(frame, THREAD), target);
       }
+      CompilerDirectives.transferToInterpreter();
+      if (Frame.get(frame, CLOSING) == Word.NIL) {
+        Frame.set(frame, CLOSING, Word.TRUE);
+        return context.coroutines().close(Frame.get(frame, THREAD));
+      }
+      Coroutine target = held(vm, frame);
       long error = target.error();
       target.clearError();
       throw Values.isString(error) && error != context.memoryError().value()
@@ -134,21 +168,22 @@ public enum CoroutineSwitch implements Builtin {
     }
   }
 
-  private static final class Yield extends BuiltinNode {
+  private static final class Yield extends Switch {
     Yield(BuiltinFunction function) {
       super(function);
     }
 
     @Override
     public int execute(long vm, long frame) {
-      Coroutines coroutines = context.coroutines();
-      if (!coroutines.canYield(coroutines.running())) {
+      if (!Nesting.canYield(Nesting.save(vm))) {
+        CompilerDirectives.transferToInterpreter();
         throw LuaError.here(
-            coroutines.isMain(coroutines.running())
+            context.coroutines().isMain(context.coroutines().running())
                 ? "attempt to yield from outside a coroutine"
                 : "attempt to yield across a C-call boundary");
       }
-      return coroutines.yield();
+      Handover.leave(vm, Coroutine.Status.SUSPENDED);
+      return switchStacks(vm);
     }
 
     @Override
@@ -164,14 +199,14 @@ public enum CoroutineSwitch implements Builtin {
 
     @Override
     public int execute(long vm, long frame) {
-      Coroutine target = hold(vm, frame, exactArgument(vm, 0));
-      Coroutine.Status status = target.status();
+      long thread = holdArgument(vm, frame);
+      Coroutine.Status status = held(vm, frame).status();
       if (status == Coroutine.Status.RUNNING || status == Coroutine.Status.NORMAL) {
         throw Checks.error(context, "cannot close a " + status.text() + " coroutine");
       } else if (!Nesting.canResume(vm)) {
         throw LuaError.here("C stack overflow");
       }
-      return context.coroutines().close(Frame.get(frame, THREAD), target);
+      return context.coroutines().close(thread);
     }
 
     @Override

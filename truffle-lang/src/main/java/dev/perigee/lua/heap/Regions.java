@@ -46,6 +46,8 @@ public final class Regions {
 
   public static final Region ROOT = region("root", 16);
 
+  public static final Region COROUTINE = region("coroutine", 17);
+
   private Regions() {}
 
   private static Region region(String name, int index) {

@@ -11,6 +11,7 @@ import dev.perigee.gc.memory.Word;
 /** Objects that stand for a Java object: full userdata, and threads. They have no user values. */
 public final class Userdata {
   private static final int WORDS = 3;
+  private static final long RAW_MARK = Word.ofToken(0);
 
   private Userdata() {}
 
@@ -19,8 +20,19 @@ public final class Userdata {
     return allocate(vm, Kind.USERDATA, peer);
   }
 
-  public static long createThread(long vm, Peer peer) {
-    return allocate(vm, Kind.THREAD, peer);
+  /** A thread keeps a raw address in place of a metatable, marked so that it is no reference. */
+  public static long createThread(long vm, Peer peer, long record) {
+    long thread = allocate(vm, Kind.THREAD, peer);
+    Memory.storeLong(thread, Values.METATABLE, record + RAW_MARK, Region.FIXED);
+    return thread;
+  }
+
+  public static long recordOf(long thread) {
+    return Memory.loadLong(thread, Values.METATABLE, Region.FIXED) - RAW_MARK;
+  }
+
+  public static int peerIndex(long object) {
+    return (int) Header.length(object);
   }
 
   private static long allocate(long vm, int kind, Peer peer) {
@@ -32,6 +44,6 @@ public final class Userdata {
   }
 
   public static Peer peer(long vm, long object) {
-    return Heap.of(vm).peer((int) Header.length(object));
+    return Heap.of(vm).peer(peerIndex(object));
   }
 }

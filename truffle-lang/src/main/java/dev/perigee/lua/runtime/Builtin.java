@@ -18,7 +18,9 @@ public interface Builtin {
     /** It always runs in the interpreter, so it may do anything. */
     INTERPRETED,
     /** As INTERPRETED and PROTECTING, with frames that Lua does not see. */
-    HIDDEN
+    HIDDEN,
+    /** The switch between stacks, which Lua does not see. */
+    SWITCH
   }
 
   /** For messages and listings. */

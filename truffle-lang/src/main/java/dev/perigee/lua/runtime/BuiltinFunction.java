@@ -52,7 +52,7 @@ public final class BuiltinFunction extends LuaFunction {
 
   @Override
   public boolean isHidden() {
-    return style == Builtin.Style.HIDDEN;
+    return style == Builtin.Style.HIDDEN || style == Builtin.Style.SWITCH;
   }
 
   @Override

@@ -1,15 +1,17 @@
 package dev.perigee.lua.runtime;
 
 import dev.perigee.gc.heap.Heap;
+import dev.perigee.gc.memory.Memory;
+import dev.perigee.gc.memory.Vm;
 import dev.perigee.gc.memory.Word;
 import dev.perigee.gc.stack.Frame;
 import dev.perigee.jit.guest.Control;
+import dev.perigee.jit.guest.HeapConstant;
 import dev.perigee.jit.tier.CallStack;
-import dev.perigee.lua.heap.Roots;
+import dev.perigee.lua.heap.Regions;
 import dev.perigee.lua.heap.Userdata;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.LongUnaryOperator;
 
 /**
@@ -26,6 +28,7 @@ public final class Coroutines {
   private final LuaContext context;
   private final long vm;
   private final BuiltinFunction bottom;
+  private final BuiltinFunction switcher;
   private final Coroutine main;
 
   /** The roots of a minor collection. */
@@ -33,15 +36,19 @@ public final class Coroutines {
 
   private Coroutine running;
   private int expansions;
+  private int invalidations;
 
   Coroutines(LuaContext context, BuiltinFunction bottom) {
     this.context = context;
     this.bottom = bottom;
     vm = context.vm();
+    switcher = context.function(StackSwitch.SWITCH);
+    context.jit().setSwitcher(switcher);
     long thread = create(Word.NIL);
     main = Coroutine.of(vm, thread);
-    main.self = thread;
-    main.setStatus(Coroutine.Status.RUNNING);
+    Handover.set(main.record, Handover.SELF, thread);
+    Handover.setStatus(main.record, Coroutine.Status.RUNNING);
+    Vm.set(vm, Vm.RUNNING_STACK, main.record);
     running = main;
     Nesting.restore(vm, Nesting.forMain());
   }
@@ -52,7 +59,7 @@ public final class Coroutines {
 
   /** The Lua value of the running coroutine. */
   public long runningThread() {
-    return running.self;
+    return Handover.get(running.record, Handover.SELF);
   }
 
   public boolean isMain(Coroutine coroutine) {
@@ -60,16 +67,20 @@ public final class Coroutines {
   }
 
   public boolean canYield(Coroutine coroutine) {
-    return Nesting.canYield(coroutine == running ? Nesting.save(vm) : coroutine.nesting);
+    return Nesting.canYield(
+        coroutine == running ? Nesting.save(vm) : Handover.raw(coroutine.record, Handover.NESTING));
   }
 
   /** A new suspended thread. */
   public long create(long body) {
     CallStack stack =
         new CallStack(context.jit(), context.heap().newStack(FIRST_STACK_BYTES), bottom);
-    Coroutine coroutine = new Coroutine(stack, body);
+    Coroutine coroutine =
+        new Coroutine(stack, context.heap().newStack(Handover.RECORD_BYTES), switcher, body);
     touch(coroutine);
-    return Userdata.createThread(vm, coroutine);
+    long thread = Userdata.createThread(vm, coroutine, coroutine.record);
+    Memory.storeInt(coroutine.record, Handover.PEER, Userdata.peerIndex(thread), Regions.COROUTINE);
+    return thread;
   }
 
   /** Must be told of every store into a coroutine that is not running. */
@@ -92,87 +103,105 @@ public final class Coroutines {
    */
   public void expandEveryStack() {
     expansions++;
+    withdrawOffers();
     expand(running);
   }
 
-  /** Runs a suspended thread. */
-  public int resume(long thread, Coroutine target) {
-    enter(thread, target, true);
+  /** What a builtin calls after {@link Handover} has chosen the next coroutine. */
+  public HeapConstant switcher() {
+    return context.closure(StackSwitch.SWITCH);
+  }
+
+  /** The switcher's work, when compiled code has not done it. */
+  int swapStacks() {
+    Coroutine leaving = running;
+    swap();
+    if (context.jit().hasCode() && leaving.tracer() == null) {
+      leaving.offerToCompiledCode(Interpreter.limitOf(leaving.stack()));
+    }
     return Control.SWITCH;
   }
 
+  private void swap() {
+    Vm.set(vm, Vm.RUNNING_STACK, Vm.get(vm, Vm.NEXT_STACK));
+    catchUp();
+    if (running.expansions != expansions) {
+      expand(running);
+    }
+    touch(running);
+  }
+
+  /** Learns which coroutine compiled code has left running. */
+  Coroutine catchUp() {
+    running = at(Handover.running(vm));
+    return running;
+  }
+
+  private Coroutine at(long record) {
+    return (Coroutine)
+        context.heap().peer((int) Memory.loadInt(record, Handover.PEER, Regions.COROUTINE));
+  }
+
+  /** Before compiled code runs: it must not switch to a stack that returns into dropped code. */
+  void withdrawStaleOffers() {
+    int now = context.jit().statistics().invalidations();
+    if (now != invalidations) {
+      invalidations = now;
+      withdrawOffers();
+    }
+  }
+
+  /** Only those that have run since the last collection are on offer. */
+  private void withdrawOffers() {
+    for (Coroutine coroutine : dirty) {
+      if (!coroutine.released) {
+        coroutine.stack();
+      }
+    }
+  }
+
   /** Has a suspended or dead thread close its variables and die; {@link Coroutine#error} tells. */
-  public int close(long thread, Coroutine target) {
-    enter(thread, target, false);
-    CallStack stack = target.stack();
+  public int close(long thread) {
+    Handover.enter(vm, thread, false);
+    swap();
+    CallStack stack = running.stack();
     stack.unwindToBottom(bottom);
     stack.clearRegisters();
     Frame.set(stack.frame(), Protection.NESTING, Nesting.save(vm));
-    if (target.hasFailed()) {
-      Protection.land(vm, stack.frame(), target.error);
-      target.clearError();
+    if (running.hasFailed()) {
+      Protection.land(vm, stack.frame(), running.error());
+      running.clearError();
     }
     stack.setPc(Protection.RECOVERY);
     return Control.SWITCH;
   }
 
-  private void enter(long thread, Coroutine target, boolean mayYield) {
-    target.nesting = Nesting.forResume(vm, target.nesting, mayYield);
-    target.self = thread;
-    target.resumer = running;
-    switchTo(target, Coroutine.Status.NORMAL);
-  }
-
-  public int yield() {
-    return leave(Coroutine.Status.SUSPENDED);
-  }
-
   /** The running coroutine ends, with this error or {@link Word#NONE}. */
   public int finish(long error) {
-    running.error = error;
-    if (running.stack().depth() == 0) {
-      running.stack().clearRegisters();
+    Coroutine ending = running;
+    Handover.set(ending.record, Handover.ERROR, error);
+    if (ending.stack().depth() == 0) {
+      ending.stack().clearRegisters();
     }
-    return leave(Coroutine.Status.DEAD);
-  }
-
-  private int leave(Coroutine.Status status) {
-    Coroutine leaving = running;
-    switchTo(Objects.requireNonNull(leaving.resumer), status);
-    leaving.resumer = null;
-    leaving.self = Word.NIL;
-    if (status == Coroutine.Status.DEAD) {
-      leaving.nesting = Word.ofSmallInteger(0);
-    }
+    Handover.leave(vm, Coroutine.Status.DEAD);
+    Handover.set(ending.record, Handover.NESTING, Word.ofSmallInteger(0));
+    swap();
     return Control.SWITCH;
   }
 
   /** Kills the coroutines that {@code survivor} has resumed, when Java abandons a call. */
   void abandonAbove(Coroutine survivor) {
     while (running != survivor) {
-      leave(Coroutine.Status.DEAD);
+      finish(Word.NONE);
     }
-  }
-
-  private void switchTo(Coroutine target, Coroutine.Status left) {
-    running.setStatus(left);
-    running.toClose = Roots.get(vm, Roots.TO_CLOSE);
-    running.nesting = Nesting.save(vm);
-    running = target;
-    target.setStatus(Coroutine.Status.RUNNING);
-    Roots.set(vm, Roots.TO_CLOSE, target.toClose);
-    target.toClose = Word.NIL;
-    Nesting.restore(vm, target.nesting);
-    if (target.expansions != expansions) {
-      expand(target);
-    }
-    touch(target);
   }
 
   /** A full collection reaches the stacks through their threads. */
   void updateRoots(LongUnaryOperator relocate, boolean full) {
-    for (Coroutine active = running; active != null; active = active.resumer) {
-      active.self = relocate.applyAsLong(active.self);
+    for (long active = running.record;
+        active != 0;
+        active = Handover.raw(active, Handover.RESUMER)) {
+      at(active).update(Handover.SELF, relocate);
     }
     if (full) {
       return;

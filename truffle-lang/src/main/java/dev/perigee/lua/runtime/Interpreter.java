@@ -21,6 +21,7 @@ import dev.perigee.jit.tier.Link;
 import dev.perigee.lua.heap.Closures;
 import dev.perigee.lua.heap.LuaError;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The dispatch loop. Calls, returns, coroutine switches, errors and the crossings to and from
@@ -210,7 +211,8 @@ public final class Interpreter {
   }
 
   private int start(LuaFunction callee) {
-    if (stack.depth() > stackAllowance) {
+    // A switch has already changed the coroutines' states, and needs no room.
+    if (stack.depth() > stackAllowance && callee.registerCount() > 0) {
       overflow();
     }
     stack.start(callee);
@@ -310,7 +312,22 @@ public final class Interpreter {
 
   private void prepareForCompiledCode() {
     stack.prepareForCompiledCode();
+    coroutines.withdrawStaleOffers();
     Vm.set(vm, Vm.STACK_LIMIT, Math.min(stack.limit(), stack.base() + stackAllowance));
+  }
+
+  /** How far compiled code may go on a stack that is handling no overflow. */
+  static long limitOf(CallStack stack) {
+    return Math.min(stack.limit(), stack.base() + MAX_STACK_BYTES);
+  }
+
+  /** Takes the top frame from compiled code, which may have switched stacks. */
+  private void takeOver(long frame, @Nullable Site poll) {
+    if (Handover.running(vm) != coroutine.record) {
+      coroutine = coroutines.catchUp();
+      stack = coroutine.stack();
+    }
+    stack.takeOver(frame, poll);
   }
 
   /** Serves compiled code until it needs the interpreter. */
@@ -323,16 +340,16 @@ public final class Interpreter {
       }
       long frame = backend.exitFrame(vm);
       if (exit == Exit.CALL || exit == Exit.RETURN) {
-        stack.takeOver(frame, null);
+        takeOver(frame, null);
         return exit == Exit.CALL ? START : POP;
       }
       Site site = backend.exitSite(vm);
       if (exit == Exit.DEOPTIMIZE) {
-        stack.takeOver(frame, null);
+        takeOver(frame, null);
         jit.onDeoptimization(site);
         return stack.expand(site) == Position.Phase.RESUME ? RESUME : stack.pc();
       }
-      stack.takeOver(frame, site);
+      takeOver(frame, site);
       if (!context.safepoints().stopInCompiledCode(site)) {
         return stack.pc();
       }
@@ -345,7 +362,7 @@ public final class Interpreter {
     try {
       return backend.runJavaRoutine(vm);
     } catch (RuntimeException | Error e) {
-      stack.takeOver(backend.exitFrame(vm), null);
+      takeOver(backend.exitFrame(vm), null);
       stack.expand(backend.exitSite(vm));
       throw e;
     }
