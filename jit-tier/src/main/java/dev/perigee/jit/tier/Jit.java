@@ -50,6 +50,10 @@ public final class Jit implements Program {
     compiler = new CompilerThread(vm);
   }
 
+  public boolean isEnabled() {
+    return options.mode() != JitOptions.Mode.OFF;
+  }
+
   public JitStatistics statistics() {
     return statistics;
   }

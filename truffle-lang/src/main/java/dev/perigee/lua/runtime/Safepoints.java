@@ -27,6 +27,7 @@ public final class Safepoints {
   private final Heap heap;
   private final long vm;
   private final ConcurrentLinkedQueue<Runnable> actions = new ConcurrentLinkedQueue<>();
+  private final IdleTimer idleTimer;
   private boolean finalizing;
   private boolean closed;
 
@@ -34,6 +35,7 @@ public final class Safepoints {
     this.context = context;
     heap = context.heap();
     vm = heap.vm();
+    idleTimer = new IdleTimer(heap);
   }
 
   /** From any thread: has the program run an action, which may throw, in the interpreter. */
@@ -46,6 +48,14 @@ public final class Safepoints {
 
   synchronized void close() {
     closed = true;
+    idleTimer.close();
+  }
+
+  /** The program has made a weak table or an object with a finalizer, and may wait for a death. */
+  public void expectWaiting() {
+    if (context.jit().isEnabled()) {
+      idleTimer.restart();
+    }
   }
 
   /** Whether a finalizer is running, in which the collector takes no orders. */
@@ -84,6 +94,10 @@ public final class Safepoints {
     Collected collected = Collected.NOTHING;
     try {
       collected = heap.poll();
+      if (idleTimer.takeDue()) {
+        heap.collectFully();
+        collected = Collected.MAJOR;
+      }
     } finally {
       afterCollection(collected == Collected.MAJOR);
     }

@@ -10,6 +10,7 @@ import dev.perigee.lua.heap.Metamethod;
 import dev.perigee.lua.heap.Values;
 import dev.perigee.lua.nodes.MetamethodLookup;
 import dev.perigee.lua.runtime.BuiltinFunction;
+import dev.perigee.lua.runtime.LuaContext;
 
 /** {@code getmetatable} and {@code setmetatable}. */
 final class MetatableNodes {
@@ -71,14 +72,15 @@ final class MetatableNodes {
         Values.setPlainMetatable(vm, table, metatable);
       } else {
         enter(TELLS_COLLECTOR);
-        setAndTellCollector(vm, table, metatable);
+        setAndTellCollector(context, table, metatable);
       }
       return result(vm, table);
     }
 
     @TruffleBoundary
-    private static void setAndTellCollector(long vm, long table, long metatable) {
-      Values.setMetatable(vm, table, metatable);
+    private static void setAndTellCollector(LuaContext context, long table, long metatable) {
+      Values.setMetatable(context.vm(), table, metatable);
+      context.safepoints().expectWaiting();
     }
   }
 }
