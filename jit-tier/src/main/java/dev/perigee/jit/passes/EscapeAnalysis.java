@@ -33,6 +33,7 @@ final class EscapeAnalysis {
   private final Graph graph;
   private final Dominators dominators;
   private final Loops loops;
+  private final PhiObjects phiObjects;
   private final LoopDemands demands = new LoopDemands();
 
   /** By node id: the last block, in the walk's order, at whose start the value may be live. */
@@ -49,6 +50,7 @@ final class EscapeAnalysis {
     this.graph = graph;
     dominators = new Dominators(graph);
     loops = new Loops(graph, dominators);
+    phiObjects = new PhiObjects(graph);
     lastUse = new int[graph.nodeCount()];
     plan = new EscapePlan(graph);
   }
@@ -62,6 +64,7 @@ final class EscapeAnalysis {
     for (int walks = 0; walks < MAX_WALKS; walks++) {
       if (pass.walk()) {
         pass.plan.apply();
+        ControlFlow.run(graph);
         return true;
       }
     }
@@ -109,7 +112,8 @@ final class EscapeAnalysis {
     }
   }
 
-  private void noteUse(Node value, Block user) {
+  private void noteUse(Node used, Block user) {
+    Node value = phiObjects.objectOf(used);
     if (value.op() == Op.ALLOCATE || value.op() == Op.LOAD) {
       int last = dominators.index(user);
       for (Loop loop = loops.loopOf(user);
@@ -124,7 +128,7 @@ final class EscapeAnalysis {
   /** Returns whether every loop kept to what was assumed of it. */
   private boolean walk() {
     plan = new EscapePlan(graph);
-    ObjectMerger merger = new ObjectMerger(graph, plan, demands);
+    ObjectMerger merger = new ObjectMerger(graph, plan, demands, phiObjects);
     int before = demands.size();
     for (Block block : dominators.reversePostorder()) {
       code = plan.code(block);

@@ -62,6 +62,11 @@ final class EscapePlan {
       for (Node node : block.nodes()) {
         node.replaceWith(valueOf(node));
       }
+      for (Node phi : List.copyOf(block.phis())) {
+        if (valueOf(phi) != phi) {
+          block.phis().remove(phi);
+        }
+      }
       block.nodes().clear();
       for (Node node : code(block)) {
         block.add(node);

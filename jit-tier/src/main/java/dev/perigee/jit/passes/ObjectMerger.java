@@ -7,6 +7,7 @@ import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Type;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,13 +19,18 @@ final class ObjectMerger {
   private final Graph graph;
   private final EscapePlan plan;
   private final LoopDemands demands;
+  private final PhiObjects phiObjects;
   private final Map<Block, VirtualObjects> atEnd = new HashMap<>();
   private final Map<Block, VirtualObjects> atHeader = new HashMap<>();
 
   /** The new inputs of the graph's own loop phis, which the back edges complete. */
   private final Map<Node, Node[]> loopInputs = new HashMap<>();
 
-  ObjectMerger(Graph graph, EscapePlan plan, LoopDemands demands) {
+  /** The loop phis that are taken to be virtual objects, as they are at the header. */
+  private final Map<Node, VirtualObjects.Status> carried = new HashMap<>();
+
+  ObjectMerger(Graph graph, EscapePlan plan, LoopDemands demands, PhiObjects phiObjects) {
+    this.phiObjects = phiObjects;
     this.graph = graph;
     this.plan = plan;
     this.demands = demands;
@@ -61,7 +67,16 @@ final class ObjectMerger {
           ? new VirtualObjects()
           : new VirtualObjects(atEnd.get(edges.getFirst()));
     }
+    Map<Node, VirtualObjects.Status> passed = new LinkedHashMap<>();
     for (Node phi : block.phis()) {
+      if (canPass(phi, lastUse, index)) {
+        VirtualObjects.Status status = virtualize(phi, 0);
+        for (int i = 0; i < edges.size(); i++) {
+          fill(status, phi, i);
+        }
+        passed.put(phiObjects.objectOf(phi), status);
+        continue;
+      }
       Node[] inputs = new Node[edges.size()];
       for (int i = 0; i < inputs.length; i++) {
         inputs[i] = materialize(edges.get(i), plan.valueOf(phi.input(i)));
@@ -85,7 +100,49 @@ final class ObjectMerger {
     for (Node object : live) {
       merged.objects.put(object, join(object, block));
     }
+    merged.objects.putAll(passed);
     return merged;
+  }
+
+  private boolean canPass(Node phi, int[] lastUse, int index) {
+    List<Block> edges = phi.block().predecessors();
+    for (int i = 0; i < edges.size(); i++) {
+      VirtualObjects objects = atEnd.get(edges.get(i));
+      if (!objects.isVirtual(plan.valueOf(phi.input(i)))
+          || !PhiObjects.isExclusive(phi, i, objects, live(objects, lastUse, index), plan)
+          || !matches(phi, i, plan.valueOf(phi.input(0)), statusOf(phi, 0))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Of the virtual object that an edge brings to a phi. */
+  private VirtualObjects.Status statusOf(Node phi, int edge) {
+    return atEnd
+        .get(phi.block().predecessors().get(edge))
+        .objects
+        .get(plan.valueOf(phi.input(edge)));
+  }
+
+  private boolean matches(Node phi, int edge, Node model, VirtualObjects.Status layout) {
+    return plan.valueOf(phi.input(edge)).input(0) == model.input(0)
+        && haveSameLayout(layout, statusOf(phi, edge));
+  }
+
+  private VirtualObjects.Status virtualize(Node phi, int edge) {
+    return phiObjects.virtualize(phi, plan.valueOf(phi.input(edge)), statusOf(phi, edge), plan);
+  }
+
+  /** Gives the fields of a phi's object their inputs on one edge. */
+  private void fill(VirtualObjects.Status status, Node phi, int edge) {
+    VirtualObjects.Field[] brought = statusOf(phi, edge).fields();
+    for (int i = 0; i < brought.length; i++) {
+      status
+          .fields()[i]
+          .value()
+          .setInput(edge, materialize(phi.block().predecessors().get(edge), brought[i].value()));
+    }
   }
 
   /** Builds what keeps an object's statuses from being joined; returns whether there was any. */
@@ -171,6 +228,15 @@ final class ObjectMerger {
       int index) {
     int edge = header.predecessors().indexOf(preheader);
     for (Node phi : header.phis()) {
+      Node initial = plan.valueOf(phi.input(edge));
+      if (objects.isVirtual(initial)
+          && !demands.has(header, phi, LoopDemands.WHOLE)
+          && PhiObjects.isExclusive(phi, edge, objects, live(objects, lastUse, index), plan)) {
+        for (VirtualObjects.Field field : objects.objects.get(initial).fields()) {
+          objects.materialize(graph, field.value(), code);
+        }
+        continue;
+      }
       loopInputs.putIfAbsent(phi, new Node[phi.inputCount()]);
       loopInputs.get(phi)[edge] = objects.materialize(graph, plan.valueOf(phi.input(edge)), code);
     }
@@ -201,17 +267,32 @@ final class ObjectMerger {
         }
       }
     }
+    int edge = header.predecessors().indexOf(preheader);
     for (Node phi : header.phis()) {
-      plan.rewrite(phi, loopInputs.get(phi), null);
+      if (loopInputs.containsKey(phi)) {
+        plan.rewrite(phi, loopInputs.get(phi), null);
+      } else {
+        objects.objects.remove(plan.valueOf(phi.input(edge)));
+        VirtualObjects.Status status = virtualize(phi, edge);
+        fill(status, phi, edge);
+        carried.put(phi, status);
+      }
     }
     atHeader.put(header, new VirtualObjects(objects));
+    for (Node phi : header.phis()) {
+      if (carried.containsKey(phi)) {
+        objects.objects.put(phiObjects.objectOf(phi), carried.get(phi));
+      }
+    }
     return objects;
   }
 
   void closeLoop(Block latch, Block header) {
     int edge = header.predecessors().indexOf(latch);
     for (Node phi : header.phis()) {
-      loopInputs.get(phi)[edge] = materialize(latch, plan.valueOf(phi.input(edge)));
+      if (loopInputs.containsKey(phi)) {
+        loopInputs.get(phi)[edge] = materialize(latch, plan.valueOf(phi.input(edge)));
+      }
     }
     Map<Node, VirtualObjects.Status> assumed = atHeader.get(header).objects;
     Map<Node, VirtualObjects.Status> found = atEnd.get(latch).objects;
@@ -219,6 +300,16 @@ final class ObjectMerger {
       if (found.containsKey(object) && haveSameLayout(assumed.get(object), found.get(object))) {
         closeFields(
             object, assumed.get(object).fields(), found.get(object).fields(), latch, header);
+      }
+    }
+    for (Node phi : header.phis()) {
+      if (!carried.containsKey(phi)) {
+        continue;
+      } else if (PhiObjects.isExclusive(phi, edge, atEnd.get(latch), assumed.keySet(), plan)
+          && matches(phi, edge, phiObjects.objectOf(phi), carried.get(phi))) {
+        fill(carried.get(phi), phi, edge);
+      } else {
+        demands.add(header, phi, LoopDemands.WHOLE);
       }
     }
     for (Node object : assumed.keySet()) {

@@ -34,6 +34,7 @@ public final class Pipeline {
     PHI_UNBOXING(When.ALWAYS),
     ESCAPE_ANALYSIS(When.ALWAYS),
     SELECTS(When.ALWAYS),
+    GUARD_MERGING(When.ALWAYS),
     INVARIANT_MOTION(When.LOOPS),
     COUNTER_MERGING(When.LOOPS),
     BOUNDS_CHECKS(When.LOOPS),
@@ -76,6 +77,10 @@ public final class Pipeline {
         case COUNTER_MERGING -> CounterMerging.run(graph, options.remarks());
         case BOUNDS_CHECKS -> BoundsChecks.run(graph, options.speculate(), options.remarks());
         case STRENGTH_REDUCTION -> StrengthReduction.run(graph, options.remarks());
+        case GUARD_MERGING -> {
+          GuardMerging.run(graph);
+          return false;
+        }
         case ENTRY_POLLS -> EntryPolls.run(graph);
         case BOX_SINKING -> BoxSinking.run(graph);
         case DEAD_CODE -> DeadCode.run(graph);
@@ -105,6 +110,7 @@ public final class Pipeline {
           Pass.PHI_UNBOXING,
           Pass.SELECTS,
           Pass.VALUE_NUMBERING,
+          Pass.GUARD_MERGING,
           Pass.INVARIANT_MOTION,
           Pass.VALUE_NUMBERING,
           Pass.INVARIANT_MOTION,
