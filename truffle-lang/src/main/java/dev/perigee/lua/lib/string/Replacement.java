@@ -46,8 +46,13 @@ final class Replacement {
     return finish(vm, buffer, subject, end);
   }
 
-  /** The count of replacements, or the code of a {@link PatternFault}. */
-  static long outcome(long vm) {
+  /**
+   * The count of replacements, or the code of a {@link PatternFault}. It takes the result of {@link
+   * #ofAll} so that the compiler keeps that call even where nothing else uses the string.
+   */
+  @Helper
+  @Pure
+  static long outcome(long vm, long replaced) {
     return Scratch.result(vm, OUTCOME);
   }
 

@@ -82,7 +82,7 @@ enum Substitution implements Builtin {
       if (Concatenation.accepts(replacer)) {
         enter(TEMPLATE);
         long string = Replacement.ofAll(vm, program, subject, string(vm, 2), limit);
-        long count = Replacement.outcome(vm);
+        long count = Replacement.outcome(vm, string);
         PatternFault.check(context, count);
         return results(vm, string, Word.ofSmallInteger(count));
       } else if (!Values.isFunction(replacer) && !Values.isTable(replacer)) {
