@@ -15,8 +15,9 @@ public final class Signals {
    * for itself (under {@code -Xrs}), or was started with ignored, stays as it is.
    *
    * @param name the signal's name without its prefix, such as {@code INT}
+   * @return false if the signal stays ignored
    */
-  public static void handle(String name, Runnable action) {
+  public static boolean handle(String name, Runnable action) {
     InvocationHandler dispatch =
         (proxy, method, arguments) -> {
           if (method.getDeclaringClass() == Object.class) {
@@ -28,15 +29,18 @@ public final class Signals {
     try {
       Class<?> signal = Class.forName("sun.misc.Signal");
       Class<?> handler = Class.forName("sun.misc.SignalHandler");
-      signal
-          .getMethod("handle", signal, handler)
-          .invoke(
-              null,
-              signal.getConstructor(String.class).newInstance(name),
-              Proxy.newProxyInstance(
-                  Signals.class.getClassLoader(), new Class<?>[] {handler}, dispatch));
+      Object previous =
+          signal
+              .getMethod("handle", signal, handler)
+              .invoke(
+                  null,
+                  signal.getConstructor(String.class).newInstance(name),
+                  Proxy.newProxyInstance(
+                      Signals.class.getClassLoader(), new Class<?>[] {handler}, dispatch));
+      return previous != handler.getField("SIG_IGN").get(null);
     } catch (ReflectiveOperationException expected) {
       // The signal keeps its default action.
+      return true;
     }
   }
 }

@@ -67,8 +67,7 @@ final class Command implements AutoCloseable, Consumer<String> {
     Streams streams = StandardLibraries.open(context, host);
     try {
       int status = runToEnd(new Program(options, new Session(context, streams, host, interrupts)));
-      Shutdown.run(context);
-      return status;
+      return Shutdown.run(context, status);
     } finally {
       streams.finish();
       if (options.has("--jit-stats")) {

@@ -25,7 +25,11 @@ public final class Main implements Runnable {
     Thread program = new Thread(null, main, "lua", STACK_BYTES);
     program.start();
     // This takes a while, which the program need not wait for.
-    Signals.handle("INT", main.interrupts);
+    if (!Signals.handle("INT", main.interrupts)) {
+      // A shell starts background jobs with the signal ignored; lua takes it all the same.
+      ProcessHost.stopIgnoringInterrupts();
+      Signals.handle("INT", main.interrupts);
+    }
     program.join();
     if (main.status != 0) {
       System.exit(main.status);

@@ -15,6 +15,8 @@ public final class ProcessHost implements Host, AutoCloseable {
   private static final long O_APPEND = 0x400;
   private static final long ANYONE_READS_AND_WRITES = 0b110_110_110;
   private static final long CLOCK_THREAD_CPUTIME_ID = 3;
+  private static final long SIGINT = 2;
+  private static final long SIG_DFL = 0;
 
   // Offsets in a struct tm.
   private static final int TM_ISDST = 32;
@@ -38,6 +40,11 @@ public final class ProcessHost implements Host, AutoCloseable {
     this.input = input;
     this.output = output;
     this.error = error;
+  }
+
+  /** Gives SIGINT its default action, without which the JVM will not handle it. */
+  public static void stopIgnoringInterrupts() {
+    Libc.SIGNAL.call(SIGINT, SIG_DFL, 0);
   }
 
   long scratch() {

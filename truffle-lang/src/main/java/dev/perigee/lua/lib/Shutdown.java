@@ -6,14 +6,33 @@ import dev.perigee.lua.heap.Metamethod;
 import dev.perigee.lua.heap.Pairs;
 import dev.perigee.lua.heap.Roots;
 import dev.perigee.lua.heap.ValueLists;
+import dev.perigee.lua.host.ProgramExit;
 import dev.perigee.lua.runtime.LuaContext;
 
 /** What Lua code sees of a state's end. */
 public final class Shutdown {
   private Shutdown() {}
 
-  /** Closes the variables that an exit has left open, and then runs all finalizers. */
-  public static void run(LuaContext context) {
+  /**
+   * Closes the variables that an exit has left open, and then runs all finalizers. Returns the exit
+   * status, which one of them may have changed.
+   */
+  public static int run(LuaContext context, int status) {
+    for (int latest = status; ; ) {
+      try {
+        closeVariables(context);
+        context.runRemainingFinalizers();
+        return latest;
+      } catch (ProgramExit exit) {
+        if (!exit.closesState()) {
+          throw exit;
+        }
+        latest = exit.status();
+      }
+    }
+  }
+
+  private static void closeVariables(LuaContext context) {
     long vm = context.vm();
     long error = Word.NIL;
     for (long list = Roots.get(vm, Roots.TO_CLOSE);
@@ -26,7 +45,6 @@ public final class Shutdown {
         error = closeOne(context, value, error);
       }
     }
-    context.runRemainingFinalizers();
   }
 
   /** Returns the error that the next variable is to be given. */

@@ -127,7 +127,7 @@ final class Embedding {
   void finish() {
     try {
       if (closesState) {
-        Shutdown.run(context);
+        Shutdown.run(context, 0);
       }
     } catch (ProgramExit expected) {
       // A finalizer has asked for what is happening anyway.

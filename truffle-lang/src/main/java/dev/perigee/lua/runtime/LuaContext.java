@@ -37,6 +37,7 @@ public final class LuaContext implements ObjectSpace.Stacks, AutoCloseable {
   private final Routines routines = new Routines(this);
   private final int memoryMessage;
   private boolean allowsBinaryChunks = true;
+  private boolean closing;
   private @Nullable Consumer<String> warnings;
 
   /**
@@ -210,8 +211,11 @@ public final class LuaContext implements ObjectSpace.Stacks, AutoCloseable {
    * Runs every finalizer that remains, as closing a state does. Objects marked meanwhile get none.
    */
   public void runRemainingFinalizers() {
-    heap().setAutomatic(false);
-    heap().finalizeAll();
+    if (!closing) {
+      closing = true;
+      heap().setAutomatic(false);
+      heap().finalizeAll();
+    }
     safepoints.runFinalizers();
   }
 

@@ -113,12 +113,7 @@ class CommandLineIT {
   @ParameterizedTest
   @ValueSource(strings = {"while true do end", "io.read()"})
   void controlCRaisesAnError(String waiting) throws Exception {
-    // A process that was started with SIGINT ignored keeps it so, hence env.
-    Process process =
-        start(
-            "exec env --default-signal=INT \"$JAVA\" -jar \"$JAR\" -e '"
-                + ("io.popen(\"kill -INT $PPID\") " + waiting + "'"));
-    Run run = finish(process);
+    Run run = shell("trap '' INT; lua -e 'io.popen(\"kill -INT $PPID\") " + waiting + "'");
     assertEquals(1, run.status());
     assertTrue(
         run.errors().matches("(?s)perigee: .*interrupted!\nstack traceback:.*"), run.errors());

@@ -83,6 +83,17 @@ class CommandTest {
   }
 
   @Test
+  void finalizerMayExitWhileTheStateCloses() {
+    String script =
+        """
+        local function finalized(f) return setmetatable({}, {__gc = f}) end
+        a = finalized(function() io.write"a" end)
+        b = finalized(function() io.write"b" finalized(print) os.exit(4, true) end)
+        """;
+    assertEquals(new Run(4, "ba", ""), run("-e", script));
+  }
+
+  @Test
   void unclosedFileIsFlushed(@TempDir Path folder) throws IOException {
     Path file = folder.resolve("log");
     run("-e", "io.open('" + file + "', 'w'):write('kept') os.exit()");
