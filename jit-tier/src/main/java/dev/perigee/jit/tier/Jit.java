@@ -54,6 +54,11 @@ public final class Jit implements Program {
     return options.mode() != JitOptions.Mode.OFF;
   }
 
+  /** Whether a pass has been left on. */
+  public boolean usesPass(String pass) {
+    return !options.disabledPasses().contains(pass);
+  }
+
   public JitStatistics statistics() {
     return statistics;
   }

@@ -1,5 +1,8 @@
 package dev.perigee.jit.tier;
 
+import dev.perigee.jit.passes.Pipeline;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +19,9 @@ public record JitOptions(
     Set<String> disabledPasses,
     @Nullable Consumer<String> dump,
     Stress stress) {
+
+  /** Names the language's templates of constant objects, which serve both tiers, as a pass. */
+  public static final String STATICS = "statics";
 
   /** When functions are compiled. */
   public enum Mode {
@@ -39,6 +45,13 @@ public record JitOptions(
   public JitOptions(
       Mode mode, boolean strict, Set<String> disabledPasses, @Nullable Consumer<String> dump) {
     this(mode, strict, disabledPasses, dump, Stress.NONE);
+  }
+
+  /** What {@link #disabledPasses} may name. */
+  public static List<String> passNames() {
+    List<String> names = new ArrayList<>(Pipeline.passNames());
+    names.add(STATICS);
+    return names;
   }
 
   public static JitOptions of(Mode mode) {

@@ -84,7 +84,7 @@ public final class ControlFlow {
     return registers;
   }
 
-  private static int[] countLocals(Prototype prototype) {
+  static int[] countLocals(Prototype prototype) {
     int[] counts = new int[prototype.code().size() + 1];
     for (Prototype.Local local : prototype.locals()) {
       counts[local.startPc()]++;

@@ -1,7 +1,6 @@
 package dev.perigee.lua.cli;
 
 import dev.perigee.gc.heap.HeapOptions;
-import dev.perigee.jit.passes.Pipeline;
 import dev.perigee.jit.tier.JitOptions;
 import dev.perigee.lua.number.Numerals;
 import dev.perigee.lua.runtime.LuaOptions;
@@ -112,7 +111,7 @@ final class Options {
   }
 
   private void disable(List<String> passes) {
-    List<String> known = Pipeline.passNames();
+    List<String> known = JitOptions.passNames();
     if (!known.containsAll(passes)) {
       throw new IllegalArgumentException(
           "the passes are " + String.join(", ", new LinkedHashSet<>(known)));

@@ -45,7 +45,7 @@ public final class HashPart {
   }
 
   /** The number of entries that have a key. */
-  private static long used(long hash) {
+  static long used(long hash) {
     return Memory.loadInt(hash, Header.HASH, Regions.HASH);
   }
 

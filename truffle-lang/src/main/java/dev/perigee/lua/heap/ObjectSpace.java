@@ -15,6 +15,7 @@ public final class ObjectSpace implements HeapClient {
   private final long vm;
   private final Stacks stacks;
   private final Constants constants;
+  private final Literals literals;
   private final StringTable youngStrings;
   private final StringTable oldStrings;
   private final Shapes shapes;
@@ -37,6 +38,7 @@ public final class ObjectSpace implements HeapClient {
     youngStrings = new StringTable(heap, Roots.YOUNG_STRINGS);
     oldStrings = new StringTable(heap, Roots.OLD_STRINGS);
     constants = new Constants(heap);
+    literals = new Literals(vm, constants);
     Roots.set(vm, Roots.EMPTY_ARRAY, Vectors.ofNils(vm, Header.VALUES, 1, Regions.VALUE_ELEMENT));
     Roots.set(vm, Roots.CHARACTERS, Strings.characterTable(vm));
     for (LuaType type : LuaType.values()) {
@@ -63,6 +65,10 @@ public final class ObjectSpace implements HeapClient {
 
   public Constants constants() {
     return constants;
+  }
+
+  public Literals literals() {
+    return literals;
   }
 
   public Shapes shapes() {

@@ -25,8 +25,14 @@ public final class ShapeFamily {
   /** The interpreter calls this for each table that it makes. */
   public void countTable() {
     if (tables < TABLES_TO_LEARN_FROM && ++tables == TABLES_TO_LEARN_FROM) {
-      inlineCount = Math.min(inlineCount, mostFields);
+      settle();
     }
+  }
+
+  /** Ends the learning now. */
+  public void settle() {
+    tables = TABLES_TO_LEARN_FROM;
+    inlineCount = Math.min(inlineCount, mostFields);
   }
 
   void noteFieldCount(int count) {

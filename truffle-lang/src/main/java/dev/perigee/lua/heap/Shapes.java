@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Shapes {
   private static final int MAX_FIELDS = 128;
-  private static final int MAX_INLINE = 64;
+
+  /** The most names that the first shape of a table has. */
+  public static final int MAX_INLINE = 64;
+
   private static final int SPARE_INLINE = 12;
   private static final int PLAIN_INLINE = 2;
 

@@ -72,7 +72,7 @@ public final class Strings {
     Memory.storeByte(unfinished, Header.BODY + index, value, Regions.BYTES);
   }
 
-  /** Copies bytes into an unfinished string. */
+  /** Copies bytes into an unfinished string, or between the bodies of any two objects. */
   @Helper
   public static void copy(long source, long from, long unfinished, long to, long count) {
     // The last piece may overlap those before it, which spares a loop over the odd bytes.

@@ -42,6 +42,15 @@ public final class Tables {
   @ExplodeLoop
   public static long allocate(long vm, int shape, int inlineCount) {
     int size = INLINE_FIELDS + inlineCount * Long.BYTES;
+    long table = allocateUnfilled(vm, shape, size);
+    for (int offset = INLINE_FIELDS; offset < size; offset += Long.BYTES) {
+      Memory.initValue(table, offset, Word.NIL, Regions.FIELD);
+    }
+    return table;
+  }
+
+  /** A table of this many bytes, whose inline fields the caller fills. */
+  static long allocateUnfilled(long vm, int shape, int size) {
     long table = Allocation.bump(vm, size);
     Memory.storeByte(table, Header.KIND, Kind.TABLE, Region.FIXED);
     Memory.storeByte(table, Header.FLAGS, ArrayPart.VALUES, Regions.ARRAY_KIND);
@@ -53,9 +62,6 @@ public final class Tables {
     Memory.initValue(table, Values.METATABLE, Word.NIL, Regions.METATABLE);
     Memory.initValue(table, ARRAY, Roots.fixed(vm, Roots.EMPTY_ARRAY), Regions.ARRAY);
     Memory.initValue(table, OVERFLOW, Word.NIL, Regions.OVERFLOW);
-    for (int offset = INLINE_FIELDS; offset < size; offset += Long.BYTES) {
-      Memory.initValue(table, offset, Word.NIL, Regions.FIELD);
-    }
     return table;
   }
 

@@ -18,6 +18,15 @@ import org.jspecify.annotations.Nullable;
 final class ConstructorNodes {
   private ConstructorNodes() {}
 
+  /** The shape for a list of field names, which the caller has to keep alive. */
+  static Shape shapeFor(ScriptFunction function, int[] names) {
+    List<HeapConstant> keys = new ArrayList<>();
+    for (int i = 0; i < Math.min(names.length, Shapes.MAX_INLINE); i++) {
+      keys.add(function.literal(names[i]));
+    }
+    return function.context().space().shapes().forConstructor(keys);
+  }
+
   static final class NewTable extends ResultNode {
     @CompilationFinal private @Nullable Shape shape;
 
@@ -38,13 +47,8 @@ final class ConstructorNodes {
     }
 
     private Shape findShape() {
-      List<HeapConstant> keys = new ArrayList<>();
-      for (int constant : function.prototype().fieldLists().get(code().c())) {
-        keys.add(function.string(constant));
-      }
-      Shapes shapes = function.context().space().shapes();
-      Shape found = shapes.forConstructor(keys);
-      function.retain(shapes.record(found));
+      Shape found = shapeFor(function, function.prototype().fieldLists().get(code().c()));
+      function.retain(function.context().space().shapes().record(found));
       return found;
     }
   }

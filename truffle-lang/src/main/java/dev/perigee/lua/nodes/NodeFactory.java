@@ -1,8 +1,11 @@
 package dev.perigee.lua.nodes;
 
 import dev.perigee.jit.guest.InstructionNode;
+import dev.perigee.jit.tier.JitOptions;
+import dev.perigee.lua.bytecode.ConstantTables;
 import dev.perigee.lua.bytecode.Instruction;
 import dev.perigee.lua.bytecode.Opcode;
+import dev.perigee.lua.bytecode.Prototype;
 import dev.perigee.lua.heap.Metamethod;
 import dev.perigee.lua.runtime.Builtin;
 import dev.perigee.lua.runtime.CapturedVariable;
@@ -22,11 +25,28 @@ public final class NodeFactory implements ScriptFunction.NodeBuilder {
 
   @Override
   public InstructionNode[] build(ScriptFunction function) {
+    Prototype prototype = function.prototype();
+    InstructionNode[] nodes = new InstructionNode[prototype.code().size()];
+    int[] listSizes = new int[prototype.registerCount()];
+    int from = 0;
+    if (function.context().jit().usesPass(JitOptions.STATICS)) {
+      for (ConstantTables.Span span : ConstantTables.in(prototype)) {
+        build(function, nodes, from, span.start(), listSizes);
+        Instruction newTable = prototype.code().get(span.start());
+        listSizes[newTable.a()] = newTable.b();
+        nodes[span.start()] = new TemplateNode(function, span, this, nodes);
+        from = span.end();
+      }
+    }
+    build(function, nodes, from, nodes.length, listSizes);
+    return nodes;
+  }
+
+  /** Builds a range; {@code listSizes} has the item count of the constructor in each register. */
+  void build(ScriptFunction function, InstructionNode[] nodes, int from, int to, int[] listSizes) {
     List<Instruction> code = function.prototype().code();
-    InstructionNode[] nodes = new InstructionNode[code.size()];
-    int[] listSizes = new int[function.prototype().registerCount()];
     CapturedVariable origin = null;
-    for (int pc = 0; pc < nodes.length; pc++) {
+    for (int pc = from; pc < to; pc++) {
       Instruction instruction = code.get(pc);
       origin = originOf(function, instruction, pc > 0 ? code.get(pc - 1) : instruction, origin);
       if (instruction.op() == Opcode.NEW_TABLE) {
@@ -34,7 +54,6 @@ public final class NodeFactory implements ScriptFunction.NodeBuilder {
       }
       nodes[pc] = create(function, pc, origin, listSizes);
     }
-    return nodes;
   }
 
   /** The captured variable at the head of a path such as {@code a.b.c}, as a hint. */

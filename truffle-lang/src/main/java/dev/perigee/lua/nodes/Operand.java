@@ -1,5 +1,6 @@
 package dev.perigee.lua.nodes;
 
+import com.oracle.truffle.api.CompilerDirectives;
 import dev.perigee.gc.memory.Word;
 import dev.perigee.gc.stack.Frame;
 import dev.perigee.jit.guest.HeapConstant;
@@ -16,12 +17,12 @@ final class Operand {
 
   private final int register;
   private final long bits;
-  private final @Nullable HeapConstant string;
+  private final @Nullable HeapConstant object;
 
-  private Operand(int register, long bits, @Nullable HeapConstant string) {
+  private Operand(int register, long bits, @Nullable HeapConstant object) {
     this.register = register;
     this.bits = bits;
-    this.string = string;
+    this.object = object;
   }
 
   static Operand of(ScriptFunction function, int operand) {
@@ -30,30 +31,26 @@ final class Operand {
     }
     Constant constant = function.prototype().constants().get(~operand);
     if (constant instanceof Constant.Text) {
-      return new Operand(STRING, 0, function.string(~operand));
-    } else if (constant instanceof Constant.Int(long value)) {
-      return Word.fitsSmall(value)
-          ? new Operand(WORD, Word.ofSmallInteger(value), null)
-          : new Operand(WIDE_INTEGER, value, null);
-    } else if (constant instanceof Constant.Real(double value)) {
-      return new Operand(WORD, Word.ofFloat(Word.canonical(value)), null);
+      return new Operand(STRING, 0, function.literal(~operand));
+    } else if (constant instanceof Constant.Int(long value) && !Word.fitsSmall(value)) {
+      return new Operand(WIDE_INTEGER, value, function.literal(~operand));
     }
-    return new Operand(
-        WORD, constant instanceof Constant.Bool(boolean b) ? Word.ofBoolean(b) : Word.NIL, null);
+    return new Operand(WORD, function.context().space().literals().create(constant), null);
   }
 
   long get(long vm, long frame) {
     if (register >= 0) {
       return Frame.get(frame, register);
-    } else if (string != null) {
-      return string.get(vm);
+    } else if (register == WIDE_INTEGER && !CompilerDirectives.inInterpreter()) {
+      // The number folds into the code, which a load from its box would not.
+      return Word.ofInteger(vm, bits);
     }
-    return register == WORD ? bits : Word.ofInteger(vm, bits);
+    return object != null ? object.get(vm) : bits;
   }
 
   /** The literal, if it is a short string. */
   @Nullable HeapConstant name() {
-    return string != null && string.object().kind() == Kind.SHORT_STRING ? string : null;
+    return object != null && object.object().kind() == Kind.SHORT_STRING ? object : null;
   }
 
   /** Whether it is a literal that equals only the same word. */

@@ -13,7 +13,6 @@ import dev.perigee.lua.heap.ObjectSpace;
 import dev.perigee.lua.heap.Roots;
 import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.heap.ValueLists;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -159,8 +158,7 @@ public final class LuaContext implements ObjectSpace.Stacks, AutoCloseable {
     for (int i = 0; i < variables.length; i++) {
       variables[i] = new CapturedVariable(this, true);
     }
-    ScriptFunction function =
-        new ScriptFunction(this, prototype, origin, variables, new HashMap<>());
+    ScriptFunction function = new ScriptFunction(this, prototype, origin, variables);
     long closure = Closures.allocate(vm, function.slot(), variables.length, function.isBuiltin());
     for (int i = 0; i < variables.length; i++) {
       Closures.initCell(closure, i, Cells.of(vm, i == 0 ? environment : Word.NIL));

@@ -3,12 +3,10 @@ package dev.perigee.lua.runtime;
 import dev.perigee.jit.guest.HeapConstant;
 import dev.perigee.jit.guest.InstructionNode;
 import dev.perigee.lua.bytecode.ChunkName;
-import dev.perigee.lua.bytecode.Constant;
 import dev.perigee.lua.bytecode.ControlFlow;
 import dev.perigee.lua.bytecode.Prototype;
-import dev.perigee.lua.heap.Strings;
+import dev.perigee.lua.heap.Literals;
 import java.util.BitSet;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A function written in Lua. Its frame has three registers of its own before the bytecode's. */
@@ -27,10 +25,7 @@ public final class ScriptFunction extends LuaFunction {
   private final CapturedVariable[] upvalues;
   private final CapturedVariable[] captured;
   private final @Nullable ScriptFunction[] children;
-  private final @Nullable HeapConstant[] strings;
-
-  /** Those of the whole chunk. Long strings are not interned, but equal literals are one object. */
-  private final Map<String, HeapConstant> longLiterals;
+  private final @Nullable HeapConstant[] literals;
 
   private volatile @Nullable Liveness liveness;
 
@@ -49,18 +44,13 @@ public final class ScriptFunction extends LuaFunction {
   }
 
   ScriptFunction(
-      LuaContext context,
-      Prototype prototype,
-      Origin origin,
-      CapturedVariable[] upvalues,
-      Map<String, HeapConstant> longLiterals) {
+      LuaContext context, Prototype prototype, Origin origin, CapturedVariable[] upvalues) {
     super(context, newAnchor(context), FIRST_REGISTER + prototype.registerCount(), true);
     this.prototype = prototype;
     this.origin = origin;
-    this.longLiterals = longLiterals;
     this.upvalues = upvalues;
     children = new ScriptFunction[prototype.children().size()];
-    strings = new HeapConstant[prototype.constants().size()];
+    literals = new HeapConstant[prototype.constants().size()];
     captured = new CapturedVariable[prototype.capturedCount()];
     for (int i = 0; i < captured.length; i++) {
       captured[i] = new CapturedVariable(context, prototype.firstLine() == 0);
@@ -80,22 +70,16 @@ public final class ScriptFunction extends LuaFunction {
     return captured[index];
   }
 
-  /** A string literal, which lives as long as this function. */
-  public HeapConstant string(int index) {
-    HeapConstant string = strings[index];
-    if (string == null) {
-      Constant.Text text = (Constant.Text) prototype.constants().get(index);
-      string = longLiterals.get(text.bytes());
-      if (string == null || !string.alive().holds()) {
-        string = context().space().constants().of(Strings.of(context().vm(), text.bytes()));
-      }
-      if (text.bytes().length() > Constant.MAX_SHORT_STRING) {
-        longLiterals.put(text.bytes(), string);
-      }
-      retain(string.get(context().vm()));
-      strings[index] = string;
+  /** A literal string or wide integer, which lives as long as this function. */
+  public HeapConstant literal(int index) {
+    HeapConstant literal = literals[index];
+    if (literal == null) {
+      Literals pool = context().space().literals();
+      literal = pool.pooled(pool.create(prototype.constants().get(index)));
+      retain(literal.get(context().vm()));
+      literals[index] = literal;
     }
-    return string;
+    return literal;
   }
 
   /** The function of a child prototype, made when it is first needed. */
@@ -108,7 +92,7 @@ public final class ScriptFunction extends LuaFunction {
         Prototype.Upvalue upvalue = code.upvalues().get(i);
         variables[i] = (upvalue.register() >= 0 ? captured : upvalues)[upvalue.index()];
       }
-      child = new ScriptFunction(context(), code, origin, variables, longLiterals);
+      child = new ScriptFunction(context(), code, origin, variables);
       retain(child.anchor());
       children[index] = child;
     }
