@@ -77,7 +77,8 @@ final class ComparisonRules {
       return null;
     }
     long c = y.immediate();
-    if (range.isWithin(Range.CONDITION)) {
+    // A condition must be 0 or 1 wherever it may be moved, so what holds only here does not count.
+    if (range.isWithin(Range.CONDITION) && new Knowledge().range(x).isWithin(Range.CONDITION)) {
       return c == 1 ? x : b.not(x);
     }
     if (IntegerRules.hasConstant(x, Op.ADD) && x.input(0).type() == Type.INT) {
