@@ -14,7 +14,7 @@ class Entry {
   final Emitter out;
 
   /** Objects allocated from this node on are nobody else's yet. */
-  private final int firstNode;
+  final int firstNode;
 
   private long writes;
   private boolean usesTransfer;

@@ -76,7 +76,12 @@ final class InstructionEntry extends Entry {
     if (path.dirty) {
       throw Bailout.fault(where + " guards after an effect");
     }
-    Reason reason = new Reason(where, invalidates ? Reason.Action.RECOMPILE : Reason.Action.KEEP);
+    Reason reason =
+        new Reason(
+            where,
+            invalidates ? Reason.Action.RECOMPILE : Reason.Action.KEEP,
+            firstNode,
+            out.graph.nodeCount());
     // The path may have come straight from a hot block, which keeps its own frequency.
     Block exit = out.graph.newBlock(0);
     if (path.block.nodes().isEmpty()) {

@@ -100,7 +100,8 @@ public enum Op {
   STORE(Kind.EFFECT),
   /**
    * Deoptimizes to its state unless the condition equals the immediate; has a {@link Reason}. The
-   * state may lie past a branch that the guard stands for, so it is right only if the guard fails.
+   * state may lie past a branch that the guard stands for, so a pass may make a guard stricter only
+   * if {@link Reason#repeatsTest}.
    */
   GUARD(Kind.EFFECT),
   /**

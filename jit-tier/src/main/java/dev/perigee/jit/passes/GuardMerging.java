@@ -33,8 +33,10 @@ final class GuardMerging {
           // What lies between may leave for good, and the second guard never be reached.
           earlier.clear();
         } else if (node.op() == Op.GUARD && subjectOf(node) != null) {
-          Node weak = earlier.putIfAbsent(subjectOf(node), node);
-          if (weak != null && (classes(weak, false) & classes(node, true)) == 0) {
+          Node weak = earlier.get(subjectOf(node));
+          if (weak == null && node.payload(Reason.class).repeatsTest()) {
+            earlier.put(subjectOf(node), node);
+          } else if (weak != null && (classes(weak, false) & classes(node, true)) == 0) {
             Node test = Edits.copy(graph, node.input(0), node.input(0).inputs().clone());
             test.setBlock(block);
             nodes.remove(i);
