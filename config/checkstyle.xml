@@ -16,6 +16,12 @@
     <property name="files" value="[\\/]src[\\/]test[\\/]java[\\/]"/>
   </module>
 
+  <!-- The one class that touches raw memory; an annotation cannot reach an import. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="IllegalImport"/>
+    <property name="files" value="[\\/]gc[\\/]memory[\\/]Memory\.java$"/>
+  </module>
+
   <!-- Aim under 400 lines; a file this long has more than one job. -->
   <module name="FileLength">
     <property name="max" value="700"/>

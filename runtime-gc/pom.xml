@@ -12,4 +12,25 @@
 
   <artifactId>runtime-gc</artifactId>
   <description>Values, raw memory, guest stacks and the moving collector</description>
+
+  <properties>
+    <!-- Under the release option, javac's warning about Unsafe cannot be acknowledged. -->
+    <maven.compiler.release/>
+    <maven.compiler.source>25</maven.compiler.source>
+    <maven.compiler.target>25</maven.compiler.target>
+  </properties>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <!-- Memory uses Unsafe on purpose; Checkstyle keeps every other class from it. -->
+            <arg>-XDignore.symbol.file</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -25,7 +25,7 @@ final class Policy {
   private static final long STOPPED_EDEN = 1L << 30;
 
   /** At the default pause, the least that old data grows by between major collections. */
-  private static final long MIN_GROWTH = 16 << 20;
+  private static final long MIN_GROWTH = 32 << 20;
 
   /** How far past the bound a program may run, so that it can handle being told about it. */
   private static final long GRACE = 256 << 10;

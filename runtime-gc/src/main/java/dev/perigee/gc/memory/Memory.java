@@ -1,50 +1,64 @@
 package dev.perigee.gc.memory;
 
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
+import java.lang.reflect.Field;
+import java.util.Objects;
+import sun.misc.Unsafe;
 
 /**
  * Unchecked access to raw memory. An address is always an object (or the context block) and an
  * offset, never their sum, so that compiled code knows which object a pointer belongs to.
+ *
+ * <p>A memory segment is as fast once C2 has compiled its caller, but many times slower until then,
+ * which is most of a short run. Truffle needs {@code Unsafe} too.
  */
+@SuppressWarnings("removal")
 public final class Memory {
-  @SuppressWarnings("restricted")
-  private static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+  private static final Unsafe UNSAFE = findUnsafe();
 
   private Memory() {}
 
+  private static Unsafe findUnsafe() {
+    try {
+      Field field = Unsafe.class.getDeclaredField("theUnsafe");
+      field.setAccessible(true);
+      return (Unsafe) field.get(null);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("this JDK has no sun.misc.Unsafe", e);
+    }
+  }
+
   /** Zero-extends. */
   public static long loadByte(long base, long offset, Region region) {
-    return Byte.toUnsignedLong(ALL.get(ValueLayout.JAVA_BYTE, base + offset));
+    return Byte.toUnsignedLong(UNSAFE.getByte(base + offset));
   }
 
   public static void storeByte(long base, long offset, long value, Region region) {
-    ALL.set(ValueLayout.JAVA_BYTE, base + offset, (byte) value);
+    UNSAFE.putByte(base + offset, (byte) value);
   }
 
   /** Zero-extends. */
   public static long loadInt(long base, long offset, Region region) {
-    return Integer.toUnsignedLong(ALL.get(ValueLayout.JAVA_INT_UNALIGNED, base + offset));
+    return Integer.toUnsignedLong(UNSAFE.getInt(base + offset));
   }
 
   public static void storeInt(long base, long offset, long value, Region region) {
-    ALL.set(ValueLayout.JAVA_INT_UNALIGNED, base + offset, (int) value);
+    UNSAFE.putInt(base + offset, (int) value);
   }
 
   public static long loadLong(long base, long offset, Region region) {
-    return ALL.get(ValueLayout.JAVA_LONG_UNALIGNED, base + offset);
+    return UNSAFE.getLong(base + offset);
   }
 
   public static void storeLong(long base, long offset, long value, Region region) {
-    ALL.set(ValueLayout.JAVA_LONG_UNALIGNED, base + offset, value);
+    UNSAFE.putLong(base + offset, value);
   }
 
   public static double loadDouble(long base, long offset, Region region) {
-    return ALL.get(ValueLayout.JAVA_DOUBLE_UNALIGNED, base + offset);
+    return UNSAFE.getDouble(base + offset);
   }
 
   public static void storeDouble(long base, long offset, double value, Region region) {
-    ALL.set(ValueLayout.JAVA_DOUBLE_UNALIGNED, base + offset, value);
+    UNSAFE.putDouble(base + offset, value);
   }
 
   /** Loads a {@link Word}, which may be a reference. */
@@ -67,18 +81,23 @@ public final class Memory {
 
   /** Copies between ranges that may overlap, with no barrier. */
   public static void copy(long from, long to, long bytes) {
-    MemorySegment.copy(ALL, from, ALL, to, bytes);
+    UNSAFE.copyMemory(from, to, bytes);
   }
 
   public static void fill(long address, long bytes, byte value) {
-    ALL.asSlice(address, bytes).fill(value);
+    UNSAFE.setMemory(address, bytes, value);
   }
 
   public static void read(long address, byte[] target, int start, int length) {
-    MemorySegment.copy(ALL, ValueLayout.JAVA_BYTE, address, target, start, length);
+    UNSAFE.copyMemory(null, address, target, offsetIn(target, start, length), length);
   }
 
   public static void write(long address, byte[] source, int start, int length) {
-    MemorySegment.copy(source, start, ALL, ValueLayout.JAVA_BYTE, address, length);
+    UNSAFE.copyMemory(source, offsetIn(source, start, length), null, address, length);
+  }
+
+  private static long offsetIn(byte[] array, int start, int length) {
+    return (long) Unsafe.ARRAY_BYTE_BASE_OFFSET
+        + Objects.checkFromIndexSize(start, length, array.length);
   }
 }

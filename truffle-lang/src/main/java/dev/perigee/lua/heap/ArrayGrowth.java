@@ -53,7 +53,7 @@ public final class ArrayGrowth {
     while (candidate > capacity) {
       long inHash = countKeysUpTo(hash, candidate) + (Word.below(candidate, index) ? 0 : 1);
       if (inHash * 8 < candidate - capacity) {
-        candidate /= 2;
+        candidate = Math.min(candidate / 2, powerOfTwoBelow((inArray + inHash) * 4 + 1));
         continue;
       }
       // Counting is linear in the array, which so many keys in the hash part have paid for.

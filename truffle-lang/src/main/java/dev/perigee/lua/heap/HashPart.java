@@ -4,18 +4,24 @@ import dev.perigee.gc.memory.Header;
 import dev.perigee.gc.memory.Memory;
 import dev.perigee.gc.memory.Region;
 import dev.perigee.gc.memory.Word;
+import dev.perigee.jit.guest.Control;
 import dev.perigee.jit.guest.Helper;
 import dev.perigee.jit.guest.Pure;
 import dev.perigee.jit.guest.ReturnsWord;
 
 /**
- * A table's other keys: a vector of keys and values, probed linearly and at most three quarters
- * full. An empty entry has a nil key. A removed one keeps its key, so that a traversal can go on
- * from it, until the collector kills the key or the part is rebuilt. Keys are normalized.
+ * A table's other keys: a vector of keys and values, probed linearly and about half full at most.
+ * An empty entry has a nil key. A removed one keeps its key, so that a traversal can go on from it,
+ * until the collector kills the key or the part is rebuilt. Keys are normalized.
+ *
+ * <p>The golden ratio spreads counters and identities almost without collision. Keys that pile up
+ * all the same, by chance or by design, make the part change to a salted multiplier.
  */
 public final class HashPart {
   static final long NOT_FOUND = -1;
 
+  private static final long GOLDEN = 0x9E37_79B9_7F4A_7C15L;
+  private static final int MAX_PROBES = 128;
   private static final int MIN_SIZE = 4;
   private static final long MAX_SIZE = 1L << 29;
 
@@ -65,16 +71,24 @@ public final class HashPart {
     return entry == NOT_FOUND ? Word.NIL : valueAt(hash, entry);
   }
 
+  static long find(long vm, long hash, long key) {
+    return isComparedByContent(key)
+        ? findEqual(vm, hash, key)
+        : findSame(hash, key, hashCode(vm, key));
+  }
+
+  private static boolean isComparedByContent(long key) {
+    return Word.isReference(key)
+        && (Header.kind(key) == Kind.LONG_STRING || Header.kind(key) == Kind.WIDE_INTEGER);
+  }
+
   @Helper
   @Pure
-  static long find(long vm, long hash, long key) {
-    long code = hashCode(vm, key);
-    if (!Word.isReference(key)
-        || Header.kind(key) != Kind.LONG_STRING && Header.kind(key) != Kind.WIDE_INTEGER) {
-      return findSame(hash, key, code);
-    }
+  private static long findEqual(long vm, long hash, long key) {
     long mask = size(hash) - 1;
-    for (long entry = home(code, mask); keyAt(hash, entry) != Word.NIL; entry = entry + 1 & mask) {
+    for (long entry = home(hash, hashCode(vm, key));
+        keyAt(hash, entry) != Word.NIL;
+        entry = entry + 1 & mask) {
       long other = keyAt(hash, entry);
       if (Word.isReference(other) && Values.rawEquals(other, key)) {
         return entry;
@@ -85,7 +99,7 @@ public final class HashPart {
 
   private static long findSame(long hash, long key, long code) {
     long mask = size(hash) - 1;
-    for (long entry = home(code, mask); ; entry = entry + 1 & mask) {
+    for (long entry = home(hash, code); ; entry = entry + 1 & mask) {
       long other = keyAt(hash, entry);
       if (other == Word.NIL) {
         return NOT_FOUND;
@@ -95,25 +109,25 @@ public final class HashPart {
     }
   }
 
-  /** The order differs with the size, or copying a table key by key would pile up its keys. */
-  private static long home(long code, long mask) {
-    return (code ^ mask) * 0x9E37_79B9_7F4A_7C15L >>> 32 & mask;
+  /** The top bits of a product, so that growing keeps the order and writes memory in sequence. */
+  private static long home(long hash, long code) {
+    long multiplier = GOLDEN + salt(hash) * 0x5851_F42D_4C95_7F2EL;
+    return code * multiplier >>> Long.numberOfLeadingZeros(size(hash)) + 1;
+  }
+
+  private static long salt(long hash) {
+    return Memory.loadInt(hash, Header.DESCRIPTOR, Regions.HASH);
   }
 
   private static long hashCode(long vm, long key) {
-    long bits = key;
-    if (Word.isReference(key)) {
-      long kind = Header.kind(key);
-      if (kind > Kind.LONG_STRING) {
-        return Values.identity(vm, key);
-      } else if (kind != Kind.WIDE_INTEGER) {
-        return Strings.hash(vm, key);
-      }
-      bits = Word.asInteger(key);
+    if (!Word.isReference(key)) {
+      return Word.isSmallInteger(key) ? key : key ^ key >>> 32;
     }
-    long mixed =
-        (bits ^ Memory.loadLong(vm, Roots.HASH_SEED, Region.FIXED)) * 0xBF58_476D_1CE4_E5B9L;
-    return mixed ^ mixed >>> 32;
+    long kind = Header.kind(key);
+    if (kind > Kind.LONG_STRING) {
+      return Values.identity(vm, key);
+    }
+    return kind == Kind.WIDE_INTEGER ? Word.asInteger(key) : Strings.hash(vm, key);
   }
 
   static boolean mustGrowFor(long vm, long table, long key) {
@@ -122,7 +136,7 @@ public final class HashPart {
   }
 
   private static boolean isFull(long hash) {
-    return (used(hash) + 1) * 4 > size(hash) * 3;
+    return used(hash) * 2 > size(hash);
   }
 
   @Helper
@@ -132,14 +146,30 @@ public final class HashPart {
     if (entry != NOT_FOUND) {
       Vectors.set(vm, hash, entry * 2 + 1, value, Regions.HASH);
     } else if (value != Word.NIL) {
-      insert(vm, hash == Word.NIL || isFull(hash) ? rebuild(vm, table, hash) : hash, key, value);
+      if (hash == Word.NIL || isFull(hash)) {
+        Control.unlikely();
+        hash = rebuild(vm, table, hash == Word.NIL ? 0 : salt(hash));
+      }
+      if (insert(vm, hash, key, value) > MAX_PROBES) {
+        Control.unlikely();
+        rebuild(vm, table, nextSalt(vm, hash));
+      }
     }
   }
 
-  /** Takes the first entry without a value, empty or removed. */
-  private static void insert(long vm, long hash, long key, long value) {
+  /** One that a script cannot foresee. */
+  private static long nextSalt(long vm, long hash) {
+    long seed = Memory.loadLong(vm, Roots.HASH_SEED, Region.FIXED);
+    return (seed + hash + salt(hash)) * GOLDEN >>> 32;
+  }
+
+  /**
+   * Takes the first entry without a value, empty or removed; returns how far that was from home.
+   */
+  private static long insert(long vm, long hash, long key, long value) {
     long mask = size(hash) - 1;
-    long entry = home(hashCode(vm, key), mask);
+    long home = home(hash, hashCode(vm, key));
+    long entry = home;
     while (valueAt(hash, entry) != Word.NIL) {
       entry = entry + 1 & mask;
     }
@@ -148,25 +178,28 @@ public final class HashPart {
     }
     Vectors.set(vm, hash, entry * 2, key, Regions.HASH);
     Vectors.set(vm, hash, entry * 2 + 1, value, Regions.HASH);
+    return entry - home & mask;
   }
 
-  /** Leaves the part at most half full, so that steady insertion and removal rebuild rarely. */
+  /** Leaves the part at most a third full, so that steady insertion and removal rebuild rarely. */
   @Helper
   @ReturnsWord
-  private static long rebuild(long vm, long table, long old) {
+  private static long rebuild(long vm, long table, long salt) {
+    long old = of(table);
     long oldSize = old == Word.NIL ? 0 : size(old);
-    long count = 1;
+    long count = 0;
     for (long entry = 0; entry < oldSize; entry++) {
       count += valueAt(old, entry) == Word.NIL ? 0 : 1;
     }
     long size = MIN_SIZE;
-    while (size < count * 2) {
+    while (size < count * 3) {
       size *= 2;
     }
     if (size > MAX_SIZE) {
       ArrayGrowth.failTooLarge();
     }
     long hash = Vectors.ofNils(vm, Header.PAIRS, size * 2, Regions.HASH);
+    Memory.storeInt(hash, Header.DESCRIPTOR, salt, Regions.HASH);
     for (long entry = 0; entry < oldSize; entry++) {
       if (valueAt(old, entry) != Word.NIL) {
         insert(vm, hash, keyAt(old, entry), valueAt(old, entry));
