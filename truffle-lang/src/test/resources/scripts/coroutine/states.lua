@@ -43,3 +43,15 @@ for n in coroutine.wrap(function() for i = 1, 3000 do pcall(coroutine.yield, i) 
   total = total + n
 end
 print(total)
+
+local ticker = coroutine.create(function()
+  while coroutine.isyieldable() and not select(2, coroutine.running()) and total > 0 do
+    total = total - 1500
+    coroutine.yield(coroutine.status(coroutine.running()))
+  end
+end)
+local turns = 0
+while coroutine.status(ticker) ~= "dead" and coroutine.running() == main do
+  if select(2, coroutine.resume(ticker)) == "running" then turns = turns + 1 end
+end
+print(turns)

@@ -5,11 +5,13 @@ import dev.perigee.gc.memory.Word;
 import dev.perigee.gc.stack.Frame;
 import dev.perigee.jit.guest.Control;
 import dev.perigee.jit.guest.GuestFunction;
+import dev.perigee.jit.guest.HeapConstant;
 import dev.perigee.jit.guest.InstructionNode;
 import dev.perigee.jit.guest.Transfer;
 import dev.perigee.lua.heap.Closures;
 import dev.perigee.lua.heap.Concatenation;
 import dev.perigee.lua.heap.Conversions;
+import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.lua.heap.Values;
 import dev.perigee.lua.runtime.BuiltinFunction;
@@ -138,6 +140,22 @@ public abstract class BuiltinNode extends InstructionNode {
       throw Checks.wrongType(context, index, "table", exactArgument(vm, index));
     }
     return value;
+  }
+
+  protected final long thread(long vm, int index) {
+    long value = argument(vm, index);
+    if (!Values.isThread(value)) {
+      CompilerDirectives.transferToInterpreter();
+      throw Checks.wrongType(context, index, "thread", exactArgument(vm, index));
+    }
+    return value;
+  }
+
+  /** For constructors: a string that is the same constant as a literal, so comparisons fold. */
+  protected final HeapConstant literal(String text) {
+    long string = Strings.of(context.vm(), text);
+    function.retain(string);
+    return context.space().constants().of(string);
   }
 
   /** Raises "bad argument" unless the condition holds. */

@@ -62,11 +62,7 @@ public enum CoroutineSwitch implements Builtin {
     }
 
     final long holdArgument(long vm, long frame) {
-      long thread = argument(vm, 0);
-      if (!Values.isThread(thread)) {
-        CompilerDirectives.transferToInterpreter();
-        throw Checks.wrongType(context, 0, "thread", exactArgument(vm, 0));
-      }
+      long thread = thread(vm, 0);
       Frame.set(frame, THREAD, thread);
       return thread;
     }
@@ -178,7 +174,7 @@ public enum CoroutineSwitch implements Builtin {
       if (!Nesting.canYield(Nesting.save(vm))) {
         CompilerDirectives.transferToInterpreter();
         throw LuaError.here(
-            context.coroutines().isMain(context.coroutines().running())
+            Handover.isMainRunning(vm)
                 ? "attempt to yield from outside a coroutine"
                 : "attempt to yield across a C-call boundary");
       }

@@ -29,7 +29,6 @@ public final class Coroutines {
   private final long vm;
   private final BuiltinFunction bottom;
   private final BuiltinFunction switcher;
-  private final Coroutine main;
 
   /** The roots of a minor collection. */
   private final List<Coroutine> dirty = new ArrayList<>();
@@ -45,7 +44,7 @@ public final class Coroutines {
     switcher = context.function(StackSwitch.SWITCH);
     context.jit().setSwitcher(switcher);
     long thread = create(Word.NIL);
-    main = Coroutine.of(vm, thread);
+    Coroutine main = Coroutine.of(vm, thread);
     Handover.set(main.record, Handover.SELF, thread);
     Handover.setStatus(main.record, Coroutine.Status.RUNNING);
     Vm.set(vm, Vm.RUNNING_STACK, main.record);
@@ -59,16 +58,7 @@ public final class Coroutines {
 
   /** The Lua value of the running coroutine. */
   public long runningThread() {
-    return Handover.get(running.record, Handover.SELF);
-  }
-
-  public boolean isMain(Coroutine coroutine) {
-    return coroutine == main;
-  }
-
-  public boolean canYield(Coroutine coroutine) {
-    return Nesting.canYield(
-        coroutine == running ? Nesting.save(vm) : Handover.raw(coroutine.record, Handover.NESTING));
+    return Handover.runningThread(vm);
   }
 
   /** A new suspended thread. */

@@ -46,6 +46,20 @@ public final class Handover {
     return status(record) == Coroutine.Status.SUSPENDED.ordinal();
   }
 
+  /** The Lua value of the running coroutine. */
+  public static long runningThread(long vm) {
+    return get(running(vm), SELF);
+  }
+
+  /** Only the main coroutine runs without having been resumed. */
+  public static boolean isMainRunning(long vm) {
+    return raw(running(vm), RESUMER) == 0;
+  }
+
+  public static boolean canYield(long vm, long record) {
+    return Nesting.canYield(record == running(vm) ? Nesting.save(vm) : raw(record, NESTING));
+  }
+
   public static boolean hasFailed(long record) {
     return get(record, ERROR) != Word.NONE;
   }
@@ -79,7 +93,8 @@ public final class Handover {
     Vm.set(vm, Vm.NEXT_STACK, target);
   }
 
-  static long status(long record) {
+  /** The ordinal of its {@link Coroutine.Status}. */
+  public static long status(long record) {
     return Memory.loadInt(record, STATUS, Regions.COROUTINE);
   }
 

@@ -5,10 +5,13 @@ import dev.perigee.gc.memory.Word;
 import dev.perigee.jit.guest.Control;
 import dev.perigee.lua.builtins.BuiltinNode;
 import dev.perigee.lua.builtins.Checks;
+import dev.perigee.lua.heap.ArrayPart;
+import dev.perigee.lua.heap.Fields;
 import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.heap.Tables;
 import dev.perigee.lua.heap.Values;
 import dev.perigee.lua.nodes.Border;
+import dev.perigee.lua.nodes.CaseProfile;
 import dev.perigee.lua.runtime.BuiltinFunction;
 
 /** The functions that pass over metamethods. */
@@ -35,13 +38,35 @@ final class RawNodes {
   }
 
   static final class Get extends BuiltinNode {
+    private static final int NAME = SUBCLASS_PATH;
+    private static final int ELEMENT = SUBCLASS_PATH << 1;
+    private static final int OTHER = SUBCLASS_PATH << 2;
+
+    private final CaseProfile kinds = new CaseProfile();
+
     Get(BuiltinFunction function) {
       super(function);
     }
 
     @Override
     public int execute(long vm, long frame) {
-      return result(vm, Tables.get(vm, table(vm, 0), any(vm, 1)));
+      long table = table(vm, 0);
+      long key = any(vm, 1);
+      if (mayEnter(NAME) && Values.isShortString(key)) {
+        enter(NAME);
+        return result(vm, Fields.get(vm, table, key));
+      } else if (mayEnter(ELEMENT)
+          && Word.isInteger(key)
+          && Word.below(Word.asInteger(key) - 1, ArrayPart.length(table))) {
+        enter(ELEMENT);
+        return element(vm, table, Word.asInteger(key), kinds.of(ArrayPart.kind(table)));
+      }
+      enter(OTHER);
+      return result(vm, Tables.get(vm, table, key));
+    }
+
+    private static int element(long vm, long table, long index, int kind) {
+      return result(vm, ArrayPart.get(vm, table, kind, index));
     }
   }
 

@@ -4,7 +4,6 @@ import dev.perigee.gc.memory.Word;
 import dev.perigee.jit.guest.HeapConstant;
 import dev.perigee.lua.builtins.BuiltinNode;
 import dev.perigee.lua.heap.Conversions;
-import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.runtime.BuiltinFunction;
 
 /** The functions that give integers or tell them from floats. */
@@ -98,14 +97,8 @@ final class IntegerNodes {
 
     Subtype(BuiltinFunction function) {
       super(function);
-      integerName = name("integer");
-      floatName = name("float");
-    }
-
-    private HeapConstant name(String text) {
-      long string = Strings.of(context.vm(), text);
-      function.retain(string);
-      return context.space().constants().of(string);
+      integerName = literal("integer");
+      floatName = literal("float");
     }
 
     @Override

@@ -118,6 +118,8 @@ final class ConcatNode extends ListNode {
       Concatenation.write(value, joined, end);
       if (index == first) {
         return Strings.finish(vm, joined);
+      } else if (gap == 1) {
+        Strings.setByte(joined, --end, Strings.byteAt(separator, 0));
       } else if (gap > 0) {
         end -= gap;
         Strings.copy(separator, 0, joined, end, gap);

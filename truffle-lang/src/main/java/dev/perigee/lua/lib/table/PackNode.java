@@ -10,7 +10,6 @@ import dev.perigee.lua.heap.Fields;
 import dev.perigee.lua.heap.Regions;
 import dev.perigee.lua.heap.Shape;
 import dev.perigee.lua.heap.Shapes;
-import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.heap.Tables;
 import dev.perigee.lua.nodes.ListFiller;
 import dev.perigee.lua.nodes.ValueProfile;
@@ -27,7 +26,7 @@ final class PackNode extends BuiltinNode {
 
   PackNode(BuiltinFunction function) {
     super(function);
-    HeapConstant key = context.space().constants().of(Strings.of(context.vm(), "n"));
+    HeapConstant key = literal("n");
     Shapes shapes = context.space().shapes();
     shape = shapes.forConstructor(List.of(key));
     function.retain(shapes.record(shape));
