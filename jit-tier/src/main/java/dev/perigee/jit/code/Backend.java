@@ -1,6 +1,8 @@
 package dev.perigee.jit.code;
 
 import dev.perigee.jit.ir.Graph;
+import dev.perigee.jit.ir.VectorUnit;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,8 +10,19 @@ import org.jspecify.annotations.Nullable;
  * all that it knows of a running context is in that context's block.
  */
 public interface Backend {
-  /** Lowers, allocates, emits and installs an optimized graph, which it may consume. */
-  MachineCode compile(Graph graph, @Nullable StringBuilder listing);
+  /** The widest vectors that the host has, short of the {@link Technique}s that are disabled. */
+  VectorUnit vectorUnit(Set<String> disabled);
+
+  /**
+   * Lowers, allocates, emits and installs an optimized graph, which it may consume.
+   *
+   * @param disabled may name {@link Technique}s
+   */
+  MachineCode compile(Graph graph, Set<String> disabled, @Nullable StringBuilder listing);
+
+  default MachineCode compile(Graph graph, @Nullable StringBuilder listing) {
+    return compile(graph, Set.of(), listing);
+  }
 
   /** Tells of the stubs, and of all later code. From now on no address is used twice. */
   void setListener(CodeListener listener);

@@ -1,6 +1,7 @@
 package dev.perigee.jit.code;
 
 import dev.perigee.gc.memory.Vm;
+import dev.perigee.jit.ir.Access;
 
 /** The JIT's part of the context block: what native code leaves there when it exits. */
 public final class ExitArea {
@@ -38,6 +39,18 @@ public final class ExitArea {
 
   public static int argument(int index) {
     return ARGUMENTS + index * Long.BYTES;
+  }
+
+  /**
+   * Where native code spills a vector. No vector lives through an exit, so the helper frames' room
+   * is free, and guest frames stay small.
+   */
+  public static int vectorSpill(int index) {
+    int offset = index * Access.Width.VECTOR.bytes();
+    if (offset + Access.Width.VECTOR.bytes() > MAX_HELPER_BYTES) {
+      throw new IllegalArgumentException("no room to spill a vector");
+    }
+    return HELPER_FRAMES + offset;
   }
 
   public static int register(int number) {

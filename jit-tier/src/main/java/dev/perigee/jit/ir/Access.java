@@ -10,7 +10,9 @@ public record Access(Width width, Region region) {
     U32(4, Type.INT),
     I64(8, Type.INT),
     F64(8, Type.FLOAT),
-    VALUE(8, Type.VALUE);
+    VALUE(8, Type.VALUE),
+    /** The size is that of the widest. */
+    VECTOR(64, Type.VECTOR);
 
     private final int bytes;
     private final Type type;

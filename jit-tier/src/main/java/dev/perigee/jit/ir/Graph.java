@@ -18,6 +18,7 @@ public final class Graph {
   private @Nullable SourcePoint point;
   private int nodeCount;
   private int blockCount;
+  private VectorUnit vectorUnit = VectorUnit.NONE;
 
   /** Starts a guest function, or the body of {@code helper}, with an empty entry block. */
   public Graph(String name, @Nullable Routine helper) {
@@ -44,6 +45,15 @@ public final class Graph {
   /** The live list, entry first and otherwise in no particular order. */
   public List<Block> blocks() {
     return blocks;
+  }
+
+  public VectorUnit vectorUnit() {
+    return vectorUnit;
+  }
+
+  /** Lets the passes make vectors. */
+  public void setVectorUnit(VectorUnit unit) {
+    vectorUnit = unit;
   }
 
   public int nodeCount() {

@@ -270,6 +270,7 @@ public final class IrParser {
               line.text(),
               line.atWord() ? line.constant(Reason.Action.class) : Reason.Action.RECOMPILE);
       case CALL_ROUTINE -> routine(line);
+      case VECTOR -> line.constant(VectorOp.class);
       case VIRTUAL_OBJECT -> layout(line);
       default -> line.text();
     };

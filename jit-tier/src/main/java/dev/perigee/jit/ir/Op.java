@@ -94,6 +94,8 @@ public enum Op {
    * branches that test its base or its offset.
    */
   LOAD(Kind.PINNED),
+  /** The payload, a {@link VectorOp}, of the inputs. */
+  VECTOR(Kind.PINNED),
   /** Size in bytes. Bumps the young space; the stores that follow fill the object. */
   ALLOCATE(Kind.PINNED),
   /** Base, byte offset and value; the payload is an {@link Access}. Immediate 1: with a barrier. */
@@ -124,7 +126,10 @@ public enum Op {
   CALL_ROUTINE(Kind.EFFECT),
 
   JUMP(Kind.TERMINATOR),
-  /** Goes to the first successor if the condition is 1, to the second if it is 0. */
+  /**
+   * Goes to the first successor if the condition is 1, to the second if it is 0. Immediate 1: a
+   * bounds guard behind it was removed because of it.
+   */
   BRANCH(Kind.TERMINATOR),
   /** A guest function's count and first values, as in a call; a helper's result, if it has one. */
   RETURN(Kind.TERMINATOR),

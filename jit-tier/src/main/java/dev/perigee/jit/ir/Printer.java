@@ -166,6 +166,7 @@ public final class Printer {
         out.append(Syntax.word(access.width())).append(' ');
         region(access.region());
       }
+      case VectorOp op -> out.append(Syntax.word(op));
       case Reason reason -> {
         quote(reason.text());
         out.append(' ').append(Syntax.word(reason.action()));

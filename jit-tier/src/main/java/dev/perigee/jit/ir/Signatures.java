@@ -16,11 +16,15 @@ final class Signatures {
     /** A word or a pointer. */
     BITS,
     /** A word or a float. */
-    DATA;
+    DATA,
+    VECTOR;
 
     boolean accepts(Type type) {
+      if (this == VECTOR) {
+        return type == Type.VECTOR;
+      }
       return switch (type) {
-        case VOID -> false;
+        case VOID, VECTOR -> false;
         case INT -> this != FLOAT;
         case FLOAT -> this == FLOAT || this == DATA;
         case VALUE -> this != INT && this != FLOAT;
@@ -56,6 +60,7 @@ final class Signatures {
       case LOAD, STORE -> payload instanceof Access;
       case GUARD -> payload instanceof Reason && (immediate == 0 || immediate == 1);
       case DEOPTIMIZE -> payload instanceof Reason;
+      case VECTOR -> payload instanceof VectorOp;
       case CALL_ROUTINE -> payload instanceof Routine;
       case SIGN_EXTEND, ZERO_EXTEND -> immediate == 8 || immediate == 16 || immediate == 32;
       case INCOMING ->
@@ -99,8 +104,15 @@ final class Signatures {
       case GUARD, BRANCH -> takes(node, Sort.INT);
       case DERIVE, LOAD -> takes(node, Sort.BITS, Sort.WORD);
       case STORE -> {
-        boolean isFloat = node.payload(Access.class).width() == Access.Width.F64;
-        yield takes(node, Sort.BITS, Sort.WORD, isFloat ? Sort.FLOAT : Sort.WORD);
+        Type type = node.payload(Access.class).width().type();
+        Sort stored =
+            type == Type.VECTOR ? Sort.VECTOR : type == Type.FLOAT ? Sort.FLOAT : Sort.WORD;
+        yield takes(node, Sort.BITS, Sort.WORD, stored);
+      }
+      case VECTOR -> {
+        VectorOp op = node.payload(VectorOp.class);
+        yield count == op.inputCount()
+            && all(node, op == VectorOp.BROADCAST ? Sort.DATA : Sort.VECTOR);
       }
       case CALL, TAIL_CALL -> count >= 3 && count <= MOST_CALL_INPUTS && all(node, Sort.WORD);
       case CALL_ROUTINE -> all(node, Sort.DATA);

@@ -43,6 +43,7 @@ final class Syntax {
           Type.FLOAT;
       case HEAP_CONSTANT, VIRTUAL_OBJECT, BOX_INTEGER, BOX_FLOAT, ALLOCATE -> Type.VALUE;
       case DERIVE -> Type.POINTER;
+      case VECTOR -> payload instanceof VectorOp lanewise ? lanewise.type() : Type.VECTOR;
       case INCOMING -> immediate == Convention.COUNT ? Type.INT : Type.VALUE;
       case LOAD -> payload instanceof Access access ? access.width().type() : Type.INT;
       case STATE, STORE, GUARD, CHECKPOINT, POLL, CALL, CALL_ROUTINE -> Type.VOID;

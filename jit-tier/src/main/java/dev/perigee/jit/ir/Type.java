@@ -12,5 +12,7 @@ public enum Type {
   /** An encoded word, which the collector updates if it is a reference. */
   VALUE,
   /** An address derived from a reference; it moves with its base. */
-  POINTER
+  POINTER,
+  /** Raw lanes, as many as {@link Graph#vectorUnit} says. It is dead at every call and poll. */
+  VECTOR
 }

@@ -50,8 +50,18 @@ public final class StatepointVerifier {
       if (node.type() == Type.POINTER) {
         verifier.checkBase(node);
       }
+      verifier.checkVectors(node);
       if (node.op() == Op.LOAD || node.op() == Op.STORE || node.op() == Op.DERIVE) {
         verifier.checkFresh(node, node.input(0).isConstant() ? 1 : 0);
+      }
+    }
+  }
+
+  /** No map describes lanes, so a reference in one would go stale unseen. */
+  private void checkVectors(Node user) {
+    for (int i = 0; i < user.inputCount(); i++) {
+      if (user.input(i).type() == Type.VECTOR && LiveRange.crossesSafepoint(user, i)) {
+        throw fault(user.input(i), "is a vector that lives across a safepoint");
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.perigee.jit.machine;
 
+import dev.perigee.jit.code.Technique;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -34,7 +35,8 @@ public final class BlockLayout {
   private final boolean[] aligned;
   private final List<MachineBlock> order = new ArrayList<>();
 
-  public BlockLayout(List<MachineBlock> blocks) {
+  public BlockLayout(MachineFunction function) {
+    List<MachineBlock> blocks = function.blocks();
     int count = blocks.size();
     destination = new MachineBlock[count];
     next = new MachineBlock[count];
@@ -42,6 +44,11 @@ public final class BlockLayout {
     otherEnd = blocks.toArray(new MachineBlock[count]);
     placed = new boolean[count];
     aligned = new boolean[count];
+    if (!function.uses(Technique.BLOCK_LAYOUT)) {
+      order.addAll(blocks);
+      blocks.toArray(destination);
+      return;
+    }
     skipEmptyBlocks(blocks);
     chain(edges(blocks));
     place(blocks, false);

@@ -36,7 +36,7 @@ final class Expressions {
   }
 
   static Sort sortOf(Node node) {
-    return node.type() == Type.FLOAT ? Sort.FLOAT : Sort.INTEGER;
+    return node.type() == Type.FLOAT || node.type() == Type.VECTOR ? Sort.FLOAT : Sort.INTEGER;
   }
 
   void enter(Block next) {

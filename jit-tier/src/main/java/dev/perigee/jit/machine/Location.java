@@ -7,6 +7,9 @@ public final class Location {
   /** Of an output that nothing reads. */
   public static final int NOWHERE = -1;
 
+  /** Memory that holds a vector while a cycle of moves turns. No register has this number. */
+  public static final int VECTOR_SCRATCH = ExitArea.MAX_REGISTERS - 1;
+
   private static final int FIRST_HOME = ExitArea.MAX_REGISTERS;
 
   private Location() {}

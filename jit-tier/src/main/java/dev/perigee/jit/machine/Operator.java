@@ -68,6 +68,8 @@ public enum Operator {
   STORE,
   /** The same with a write barrier; the third operand is the object. */
   BARRIER_STORE,
+  /** Defines the value that the immediate numbers by the vector operation that is its origin. */
+  VECTOR(Op.VECTOR),
   /** Deoptimizes unless the condition holds. */
   GUARD,
   /** Guards that a word is an integer, and unboxes it into the value that the immediate numbers. */

@@ -1,6 +1,7 @@
 package dev.perigee.jit.machine;
 
 import dev.perigee.gc.memory.Word;
+import dev.perigee.jit.code.Technique;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +14,11 @@ public final class Simplifier extends Rewriter {
   private @Nullable Tree openSize;
 
   private int openObject;
+  private final boolean expandsDivision;
 
   public Simplifier(MachineFunction function) {
     super(function);
+    expandsDivision = function.uses(Technique.CONSTANT_DIVISION);
   }
 
   @Override
@@ -137,7 +140,7 @@ public final class Simplifier extends Rewriter {
   }
 
   private Tree divide(Tree tree) {
-    if (!tree.right().isConstant() || tree.right().isConstant(0)) {
+    if (!expandsDivision || !tree.right().isConstant() || tree.right().isConstant(0)) {
       return tree;
     }
     Tree dividend = share(tree.left());

@@ -4,6 +4,7 @@ package dev.perigee.jit.machine;
 public enum Sort {
   STATEMENT,
   INTEGER,
+  /** A float or a vector. */
   FLOAT,
   CONDITION
 }

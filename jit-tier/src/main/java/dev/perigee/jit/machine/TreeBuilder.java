@@ -34,12 +34,12 @@ final class TreeBuilder {
   /** The entry or the call of this block that incoming values belong to. */
   private @Nullable Tree receiver;
 
-  TreeBuilder(Graph graph, Values values, List<MachineBlock> blocks) {
+  TreeBuilder(Graph graph, Values values, List<MachineBlock> blocks, boolean folds) {
     this.graph = graph;
     this.values = values;
     this.blocks = blocks;
     dominators = new Dominators(graph);
-    counts = new UseCounts(graph, dominators.reversePostorder());
+    counts = new UseCounts(graph, dominators.reversePostorder(), folds);
     numbers = new int[graph.nodeCount()];
     expressions = new Expressions(counts, dominators, numbers);
   }
@@ -120,6 +120,7 @@ final class TreeBuilder {
           call.setResults(new int[] {number(node)});
         }
       }
+      case VECTOR -> effect(node).setImmediate(number(node));
       case POLL, JUMP, RETURN, TAIL_CALL, DEOPTIMIZE -> effect(node);
       default -> {
         Tree tree = expressions.define(node);

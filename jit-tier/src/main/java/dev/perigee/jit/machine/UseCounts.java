@@ -28,6 +28,7 @@ final class UseCounts {
 
   private static final int SEVERAL_PLACES = -1;
 
+  private final boolean folds;
   private final int[] uses;
   private final int[] conditionUses;
   private final Node[] user;
@@ -46,7 +47,8 @@ final class UseCounts {
   private final int[] nextStore = new int[Long.SIZE];
   private final List<Node> work = new ArrayList<>();
 
-  UseCounts(Graph graph, List<Block> blocks) {
+  UseCounts(Graph graph, List<Block> blocks, boolean folds) {
+    this.folds = folds;
     int count = graph.nodeCount();
     uses = new int[count];
     conditionUses = new int[count];
@@ -196,7 +198,7 @@ final class UseCounts {
       }
       home[id] = block;
       place[id] = i;
-      if (canFold(node, block, nextCall)) {
+      if (folds && canFold(node, block, nextCall)) {
         inlined[id] = true;
         place[id] = place[user[id].id()];
         depth[id] = (byte) (depth[user[id].id()] + 1);

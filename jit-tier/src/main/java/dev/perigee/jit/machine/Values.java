@@ -77,8 +77,13 @@ public final class Values {
     return kinds[value] == Kind.VARIABLE;
   }
 
+  /** Whether it takes a float register, as a vector does too. */
   public boolean isFloat(int value) {
-    return types[value] == Type.FLOAT;
+    return types[value] == Type.FLOAT || isVector(value);
+  }
+
+  public boolean isVector(int value) {
+    return types[value] == Type.VECTOR;
   }
 
   /** A constant's bits or a slot's offset. */

@@ -52,7 +52,8 @@ final class MoveWriter {
           sequence(moves);
         } else if (instruction instanceof Spills.Eviction eviction) {
           if (!spills.isStoredAtDefinition(eviction.value)) {
-            output.add(new Move(Location.homeOf(eviction.value), eviction.register));
+            output.add(
+                new Move(Location.homeOf(eviction.value), eviction.register, eviction.value));
           }
         } else {
           output.add(instruction);
@@ -74,7 +75,7 @@ final class MoveWriter {
 
   private void storeIfEarly(int value, int register) {
     if (register != NONE && spills.isStoredAtDefinition(value)) {
-      output.add(new Move(Location.homeOf(value), register));
+      output.add(new Move(Location.homeOf(value), register, value));
     }
   }
 
@@ -97,16 +98,19 @@ final class MoveWriter {
       int target = cell(moves.targets.get(copy));
       if (writer[target] != NONE) {
         int source = moves.sources.get(copy);
-        output.add(new Move(registers.scratch, source));
-        moves.sources.set(copy, registers.scratch);
-        readers[registers.scratch]++;
+        int value = moves.carried.get(copy);
+        int scratch =
+            function.values().isVector(value) ? Location.VECTOR_SCRATCH : registers.scratch;
+        output.add(new Move(scratch, source, value));
+        moves.sources.set(copy, scratch);
+        readers[scratch]++;
         readers[cell(source)]--;
         unwind(moves, cell(source));
       }
     }
     for (int i = 0; i < moves.targets.size(); i++) {
       if (cell(moves.sources.get(i)) == NONE) {
-        output.add(new Move(moves.targets.get(i), moves.sources.get(i)));
+        output.add(moves.single(i));
       }
     }
   }
@@ -117,7 +121,7 @@ final class MoveWriter {
     while (writer[target] != NONE && readers[target] == 0) {
       int copy = writer[target];
       writer[target] = NONE;
-      output.add(new Move(moves.targets.get(copy), moves.sources.get(copy)));
+      output.add(moves.single(copy));
       target = cell(moves.sources.get(copy));
       readers[target]--;
     }

@@ -2,6 +2,7 @@ package dev.perigee.jit.regalloc;
 
 import dev.perigee.jit.machine.Instruction;
 import dev.perigee.jit.machine.IntList;
+import dev.perigee.jit.machine.Move;
 
 /** Copies that happen at once, so that each reads what was there before any of them. */
 final class ParallelMove extends Instruction {
@@ -19,5 +20,9 @@ final class ParallelMove extends Instruction {
       carried.add(value);
       clean.add(isClean ? 1 : 0);
     }
+  }
+
+  Move single(int copy) {
+    return new Move(targets.get(copy), sources.get(copy), carried.get(copy));
   }
 }

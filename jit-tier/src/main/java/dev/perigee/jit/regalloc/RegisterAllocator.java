@@ -171,7 +171,7 @@ public final class RegisterAllocator {
       long refuges = classOf(value) & ~(sources | now.occupied | instruction.clobbers);
       if (refuges != 0 && nextUse[value] < Liveness.NEVER && !block.isCold()) {
         int refuge = registers.preferred(refuges);
-        output.add(new Move(refuge, register));
+        output.add(new Move(refuge, register, value));
         boolean dirty = now.isDirty(register);
         release(value);
         assign(refuge, value, dirty);
@@ -200,7 +200,7 @@ public final class RegisterAllocator {
       locations[i] = locationOf(inputs[i]);
       if (Location.isHome(locations[i]) && !staysAtHome(step, i, busy)) {
         int register = take(inputs[i], busy, NONE);
-        output.add(new Move(register, locations[i]));
+        output.add(new Move(register, locations[i], inputs[i]));
         if (values.isVariable(inputs[i])) {
           assign(register, inputs[i], false);
         }

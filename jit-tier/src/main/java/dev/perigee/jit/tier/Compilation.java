@@ -58,6 +58,7 @@ final class Compilation {
     if (options.dump() != null) {
       listing = new StringBuilder("== evaluated\n").append(Printer.print(evaluation.graph()));
     }
+    evaluation.graph().setVectorUnit(target.vectorUnit(options.disabledPasses()));
     Pipeline.optimize(
         evaluation.graph(),
         new PassOptions(speculates, options.strict(), options.disabledPasses(), null));
@@ -65,6 +66,6 @@ final class Compilation {
       listing.append("== optimized\n").append(Printer.print(evaluation.graph()));
       listing.append("== machine code\n");
     }
-    return target.compile(evaluation.graph(), listing);
+    return target.compile(evaluation.graph(), options.disabledPasses(), listing);
   }
 }

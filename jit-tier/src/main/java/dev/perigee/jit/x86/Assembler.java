@@ -70,9 +70,29 @@ final class Assembler {
   }
 
   void loadAddress(int to, Label target) {
+    emitRelative(Code.LEA_R64_M, register(to), target);
+  }
+
+  void loadVector(VectorWidth width, int to, long[] lanes) {
+    emitRelative(width.load(), register(to, width.bytes()), buffer.pooled(lanes));
+  }
+
+  void moveVector(VectorWidth width, Operand to, Operand from) {
+    if (!to.isRegister() && !from.isRegister()) {
+      Operand scratch = register(Registers.FLOAT_SCRATCH, width.bytes());
+      emit(width.load(), scratch, from);
+      emit(width.store(), to, scratch);
+    } else if (!to.isRegister()) {
+      emit(width.store(), to, from);
+    } else if (!from.isRegister() || from.register() != to.register()) {
+      emit(width.load(), to, from);
+    }
+  }
+
+  private void emitRelative(int code, Operand to, Label target) {
     Instruction instruction = new Instruction();
-    instruction.setCode(Code.LEA_R64_M);
-    instruction.setOp0Register(name(to, Long.BYTES));
+    instruction.setCode(code);
+    instruction.setOp0Register(name(to.register(), to.size()));
     setRelative(instruction, 1);
     encoder.encode(instruction, 0);
     buffer.pointAt(target, 0);
@@ -191,8 +211,11 @@ final class Assembler {
   }
 
   private static int name(int register, int bytes) {
-    if (Registers.isFloat(register)) {
-      return Register.XMM0 + register - Registers.XMM0;
+    if (register == Registers.MASK) {
+      return Register.K1;
+    } else if (Registers.isFloat(register)) {
+      int first = bytes == 64 ? Register.ZMM0 : bytes == 32 ? Register.YMM0 : Register.XMM0;
+      return first + register - Registers.XMM0;
     }
     return switch (bytes) {
       case 1 -> register < Registers.RSP ? Register.AL + register : Register.SPL + register - 4;

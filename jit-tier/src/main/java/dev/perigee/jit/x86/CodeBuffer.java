@@ -64,6 +64,7 @@ final class CodeBuffer implements CodeWriter {
 
   private final Map<Long, Label> sharedPool;
   private final Map<Long, Label> pool = new LinkedHashMap<>();
+  private final Map<List<Long>, Label> vectorPool = new LinkedHashMap<>();
   private final List<Gap> gaps = new ArrayList<>();
   private final Label poolStart = new Label();
   private byte[] bytes = new byte[1024];
@@ -120,9 +121,25 @@ final class CodeBuffer implements CodeWriter {
     return label;
   }
 
+  Label pooled(long[] lanes) {
+    List<Long> bits = new ArrayList<>();
+    for (long lane : lanes) {
+      bits.add(lane);
+    }
+    vectorPool.putIfAbsent(bits, new Label());
+    return vectorPool.get(bits);
+  }
+
   /** Ends the code and gives its size with the pool. */
   int layOut() {
     bind(poolStart);
+    for (Map.Entry<List<Long>, Label> vector : vectorPool.entrySet()) {
+      align(vector.getKey().size() * Long.BYTES);
+      bind(vector.getValue());
+      for (long lane : vector.getKey()) {
+        writeLong(lane);
+      }
+    }
     align(Long.BYTES);
     for (Map.Entry<Long, Label> constant : pool.entrySet()) {
       bind(constant.getValue());

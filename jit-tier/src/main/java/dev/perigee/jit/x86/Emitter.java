@@ -16,6 +16,7 @@ import dev.perigee.jit.machine.Location;
 import dev.perigee.jit.machine.MachineBlock;
 import dev.perigee.jit.machine.MachineFunction;
 import dev.perigee.jit.machine.Move;
+import dev.perigee.jit.machine.Values;
 import dev.perigee.jit.x86.CodeBuffer.Label;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,8 @@ final class Emitter {
   final Exits exits;
   final BlockLayout layout;
   private final FrameLayout frame;
+  private final Values values;
+  private final VectorWidth width;
   private final Stubs stubs;
   private final Sequences sequences;
   private final Label[] labels;
@@ -38,10 +41,12 @@ final class Emitter {
   Emitter(MachineFunction function, FrameLayout frame, Stubs stubs) {
     this.frame = frame;
     this.stubs = stubs;
+    values = function.values();
+    width = VectorWidth.of(function.vectorUnit());
     assembler = stubs.newAssembler();
     exits = new Exits(assembler, frame, stubs);
     sequences = new Sequences(assembler, frame, stubs);
-    layout = new BlockLayout(function.blocks());
+    layout = new BlockLayout(function);
     block = function.blocks().getFirst();
     labels = new Label[function.blocks().size()];
     for (int i = 0; i < labels.length; i++) {
@@ -62,7 +67,7 @@ final class Emitter {
         assembler.lines.enter(instruction);
         if (instruction instanceof Move move) {
           noteWritten(move.to);
-          assembler.move(frame.operand(move.to), frame.operand(move.from));
+          copy(move.to, move.from, move.value);
         } else {
           emit((X86Instruction) instruction);
         }
@@ -96,7 +101,7 @@ final class Emitter {
       if (addsElsewhere(instruction)) {
         return;
       }
-      assembler.move(instruction.outputLocations[0], frame.operand(instruction.inputLocations[0]));
+      copy(instruction.outputLocations[0], instruction.inputLocations[0], instruction.inputs[0]);
     }
     switch (instruction.form) {
       case PLAIN -> plain(instruction);
@@ -105,6 +110,8 @@ final class Emitter {
         plain(instruction);
       }
       case COPY -> {}
+      case VECTOR_CONSTANT ->
+          assembler.loadVector(width, instruction.outputLocations[0], (long[]) instruction.payload);
       case GUARD -> assembler.jump(instruction.condition.negated(), exits.stubFor(instruction));
       case GUARD_INTEGER -> sequences.checkInteger(instruction, exits.stubFor(instruction));
       case DEOPTIMIZE -> exits.deoptimize(instruction);
@@ -119,6 +126,15 @@ final class Emitter {
       case BRANCH -> branch(instruction.condition);
       case BRANCH_INTEGER -> branchOnInteger(instruction);
       default -> sequences.emit(instruction);
+    }
+  }
+
+  private void copy(int to, int from, int value) {
+    if (values.isVector(value)) {
+      assembler.moveVector(
+          width, frame.operand(to, width.bytes()), frame.operand(from, width.bytes()));
+    } else {
+      assembler.move(frame.operand(to), frame.operand(from));
     }
   }
 

@@ -19,18 +19,20 @@ import java.util.List;
  */
 final class ExpressionSelector {
   /** The immediates of ROUNDSD, with the precision exception suppressed. */
-  private static final int ROUND_DOWN = 9;
+  static final int ROUND_DOWN = 9;
 
-  private static final int ROUND_UP = 10;
+  static final int ROUND_UP = 10;
 
   final ConditionSelector conditions = new ConditionSelector(this);
+  final VectorSelector vectors;
   final Features features;
   private final Values values;
   private List<Instruction> output = List.of();
 
-  ExpressionSelector(Values values, Features features) {
+  ExpressionSelector(Values values, Features features, VectorWidth width) {
     this.values = values;
     this.features = features;
+    vectors = new VectorSelector(this, values, width);
   }
 
   void writeTo(List<Instruction> instructions) {
@@ -189,7 +191,9 @@ final class ExpressionSelector {
 
   private void load(Tree tree, int result) {
     Operand address = address(tree.left());
-    if (tree.sort == Sort.FLOAT) {
+    if (values.isVector(result)) {
+      vectors.load(address, result);
+    } else if (tree.sort == Sort.FLOAT) {
       unary(features.pick(Code.MOVSD_XMM_XMMM64, Code.VEX_VMOVSD_XMM_M64), result, address);
     } else if (tree.size() == Long.BYTES) {
       unary(Code.MOV_R64_RM64, result, address);

@@ -10,12 +10,19 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The extensions that code may use beyond SSE4.1, which it always needs. */
-record Features(boolean avx, boolean bmi2, boolean lzcnt) {
-  static final Features BASELINE = new Features(false, false, false);
+record Features(boolean avx, boolean bmi2, boolean lzcnt, VectorWidth vectors) {
+  static final Features BASELINE = new Features(false, false, false, VectorWidth.SSE);
 
   private static final int SSE41 = 1 << 19;
   private static final int OSXSAVE_AND_AVX = 3 << 27;
   private static final int VECTOR_STATE_SAVED = 6;
+  private static final int AVX512_STATE_SAVED = 0xE0;
+  private static final int AVX2 = 1 << 5;
+  private static final int AVX512_F_AND_DQ = 3 << 16;
+
+  /** Marks the processors that do not lower their clock much for the widest vectors. */
+  private static final int AVX512_VBMI2 = 1 << 6;
+
   private static final int BMI2 = 1 << 8;
   private static final int LZCNT = 1 << 5;
   private static final int STRUCTURED_LEAF = 7;
@@ -28,14 +35,23 @@ record Features(boolean avx, boolean bmi2, boolean lzcnt) {
     if ((basic & SSE41) == 0) {
       return null;
     }
-    boolean avx =
-        (basic & OSXSAVE_AND_AVX) == OSXSAVE_AND_AVX
-            && (ask(probe(cache, Code.XGETBV, Registers.RAX), 0) & VECTOR_STATE_SAVED)
-                == VECTOR_STATE_SAVED;
-    boolean bmi2 =
+    boolean hasAvx = (basic & OSXSAVE_AND_AVX) == OSXSAVE_AND_AVX;
+    long saved = hasAvx ? ask(probe(cache, Code.XGETBV, Registers.RAX), 0) : 0;
+    boolean avx = (saved & VECTOR_STATE_SAVED) == VECTOR_STATE_SAVED;
+    long structured =
         ask(probe(cache, Code.CPUID, Registers.RAX), 0) >= STRUCTURED_LEAF
-            && (ask(probe(cache, Code.CPUID, Registers.RBX), STRUCTURED_LEAF) & BMI2) != 0;
-    return new Features(avx, bmi2, (ask(inEcx, EXTENDED_LEAF) & LZCNT) != 0);
+            ? ask(probe(cache, Code.CPUID, Registers.RBX), STRUCTURED_LEAF)
+            : 0;
+    VectorWidth vectors = VectorWidth.SSE;
+    if (avx && (structured & AVX2) != 0) {
+      boolean wide =
+          (saved & AVX512_STATE_SAVED) == AVX512_STATE_SAVED
+              && (structured & AVX512_F_AND_DQ) == AVX512_F_AND_DQ
+              && (ask(inEcx, STRUCTURED_LEAF) & AVX512_VBMI2) != 0;
+      vectors = wide ? VectorWidth.AVX512 : VectorWidth.AVX2;
+    }
+    boolean lzcnt = (ask(inEcx, EXTENDED_LEAF) & LZCNT) != 0;
+    return new Features(avx, (structured & BMI2) != 0, lzcnt, vectors);
   }
 
   /** One encoding of a vector instruction; the two kinds must not be mixed. */

@@ -2,6 +2,7 @@ package dev.perigee.jit.x86;
 
 import dev.perigee.gc.stack.Frame;
 import dev.perigee.gc.stack.SafepointMap;
+import dev.perigee.jit.code.ExitArea;
 import dev.perigee.jit.ir.Type;
 import dev.perigee.jit.machine.IntList;
 import dev.perigee.jit.machine.Location;
@@ -37,10 +38,15 @@ final class FrameLayout {
   }
 
   Operand operand(int location, int bytes) {
-    if (!Location.isHome(location)) {
+    if (location == Location.VECTOR_SCRATCH) {
+      return Operand.context(ExitArea.vectorSpill(0));
+    } else if (!Location.isHome(location)) {
       return Operand.register(location, bytes);
     }
     int value = Location.resident(location);
+    if (values.isVector(value)) {
+      return Operand.context(ExitArea.vectorSpill(1 + slots.slotOf(value)));
+    }
     return switch (values.kind(value)) {
       case CONSTANT -> Operand.pooled(values.bits(value));
       case SLOT -> Operand.context(values.bits(value));

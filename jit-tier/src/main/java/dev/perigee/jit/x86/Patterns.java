@@ -1,5 +1,6 @@
 package dev.perigee.jit.x86;
 
+import dev.perigee.jit.code.Technique;
 import dev.perigee.jit.machine.MachineFunction;
 import dev.perigee.jit.machine.Operator;
 import dev.perigee.jit.machine.Rewriter;
@@ -18,19 +19,23 @@ final class Patterns extends Rewriter {
     ADD_TO_MEMORY
   }
 
+  /** If not, it only makes each address legal. */
+  private final boolean combines;
+
   Patterns(MachineFunction function) {
     super(function);
+    combines = function.uses(Technique.ADDRESS_MODES);
   }
 
   @Override
   protected Tree integer(Tree tree) {
-    return tree.is(Operator.ADD) ? sum(tree) : floating(tree);
+    return combines && tree.is(Operator.ADD) ? sum(tree) : floating(tree);
   }
 
   @Override
   protected Tree floating(Tree tree) {
     if (tree.is(Operator.LOAD)) {
-      tree.setOperand(0, address(tree.left()));
+      tree.setOperand(0, legalAddress(tree.left()));
     } else if (tree.is(Operator.BITS_TO_FLOAT) && isWordLoad(tree.left())) {
       return new Tree(Operator.LOAD, Sort.FLOAT, tree.left().left());
     }
@@ -39,7 +44,10 @@ final class Patterns extends Rewriter {
 
   @Override
   protected Tree condition(Tree tree) {
-    if (tree.is(Operator.EQUAL) && tree.right().isConstant(0) && tree.left().is(Operator.AND)) {
+    if (combines
+        && tree.is(Operator.EQUAL)
+        && tree.right().isConstant(0)
+        && tree.left().is(Operator.AND)) {
       Tree and = tree.left();
       return Tree.extension(Node.DISJOINT, Sort.CONDITION, and.left(), and.right());
     }
@@ -49,9 +57,12 @@ final class Patterns extends Rewriter {
   @Override
   protected Tree statement(Tree tree) {
     if (tree.is(Operator.STORE) || tree.is(Operator.BARRIER_STORE)) {
-      tree.setOperand(0, address(tree.left()));
+      tree.setOperand(0, legalAddress(tree.left()));
     }
-    if (tree.is(Operator.STORE) && tree.size() == Long.BYTES && addsImmediate(tree.right())) {
+    if (combines
+        && tree.is(Operator.STORE)
+        && tree.size() == Long.BYTES
+        && addsImmediate(tree.right())) {
       Tree sum = tree.right();
       if (isWordLoad(sum.left()) && sum.left().left().matches(tree.left())) {
         return Tree.extension(Node.ADD_TO_MEMORY, Sort.STATEMENT, tree.left())
@@ -59,6 +70,10 @@ final class Patterns extends Rewriter {
       }
     }
     return tree;
+  }
+
+  private Tree legalAddress(Tree tree) {
+    return combines ? address(tree) : based(tree);
   }
 
   static boolean isWordLoad(Tree tree) {

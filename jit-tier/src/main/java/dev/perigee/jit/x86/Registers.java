@@ -30,6 +30,9 @@ final class Registers {
 
   static final int FLOAT_SCRATCH = XMM0 + 15;
 
+  /** {@code k1}, which takes an AVX-512 comparison to the next instruction. */
+  static final int MASK = FLOAT_SCRATCH + 1;
+
   /** By position in the guest convention: the callee, the count and the first values. */
   static final int[] GUEST = {RDI, RAX, RSI, RDX, RCX, R8};
 

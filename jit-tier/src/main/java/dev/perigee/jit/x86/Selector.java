@@ -32,7 +32,7 @@ final class Selector {
     this.function = function;
     this.cache = cache;
     values = function.values();
-    expressions = new ExpressionSelector(values, features);
+    expressions = new ExpressionSelector(values, features, VectorWidth.of(function.vectorUnit()));
   }
 
   void run() {
@@ -57,6 +57,7 @@ final class Selector {
     switch (tree.operator) {
       case ASSIGN -> expressions.compute(tree.left(), (int) tree.immediate());
       case STORE -> store(tree);
+      case VECTOR -> expressions.vectors.select(tree);
       case BARRIER_STORE -> storeBehindBarrier(tree);
       case EXTENSION -> {
         Operand address = expressions.address(tree.left());
@@ -120,6 +121,10 @@ final class Selector {
   private void store(Tree tree) {
     Tree stored = tree.right();
     int size = tree.size();
+    if (size > Long.BYTES) {
+      expressions.vectors.store(tree);
+      return;
+    }
     if (stored.isConstant() && (size < Long.BYTES || Patterns.isImmediate(stored))) {
       storeImmediate(expressions.address(tree.left()), stored.immediate(), size);
       return;

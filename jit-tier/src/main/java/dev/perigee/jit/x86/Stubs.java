@@ -165,6 +165,10 @@ final class Stubs {
   }
 
   private void leave(int exit) {
+    if (assembler.features.vectors() != VectorWidth.SSE) {
+      // The JVM and the C library use legacy encodings, which are slow beside wide vectors.
+      assembler.emit(Code.VEX_VZEROUPPER);
+    }
     assembler.move(context(ExitArea.FRAME), FRAME);
     assembler.moveConstant(register(RAX), exit);
     for (int i = CALLEE_SAVED.length - 1; i >= 0; i--) {

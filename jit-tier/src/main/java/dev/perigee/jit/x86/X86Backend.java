@@ -11,13 +11,16 @@ import dev.perigee.jit.code.MachineCode;
 import dev.perigee.jit.code.NativeCalls;
 import dev.perigee.jit.code.Place;
 import dev.perigee.jit.code.Site;
+import dev.perigee.jit.code.Technique;
 import dev.perigee.jit.ir.Graph;
+import dev.perigee.jit.ir.VectorUnit;
 import dev.perigee.jit.machine.MachineFunction;
 import dev.perigee.jit.machine.Simplifier;
 import dev.perigee.jit.regalloc.RegisterAllocator;
 import dev.perigee.jit.regalloc.RegisterFile;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The back end for x86-64 Linux. */
@@ -58,9 +61,20 @@ public final class X86Backend implements Backend {
   }
 
   @Override
-  public MachineCode compile(Graph graph, @Nullable StringBuilder listing) {
-    MachineFunction function = new MachineFunction(graph);
-    new Simplifier(function).run();
+  public VectorUnit vectorUnit(Set<String> disabled) {
+    if (!Technique.AVX2.isOn(disabled)) {
+      return VectorWidth.SSE.unit;
+    }
+    boolean narrowed = features.vectors() == VectorWidth.AVX512 && !Technique.AVX512.isOn(disabled);
+    return (narrowed ? VectorWidth.AVX2 : features.vectors()).unit;
+  }
+
+  @Override
+  public MachineCode compile(Graph graph, Set<String> disabled, @Nullable StringBuilder listing) {
+    MachineFunction function = new MachineFunction(graph, disabled);
+    if (function.uses(Technique.TREE_SIMPLIFICATION)) {
+      new Simplifier(function).run();
+    }
     new Patterns(function).run();
     Selector selector = new Selector(function, features, cache);
     selector.run();

@@ -17,6 +17,8 @@ final class X86Instruction extends Instruction {
     CLEARING,
     /** Copies the input, perhaps to a register of the other class. */
     COPY,
+    /** Loads the payload, an array of lanes, from the pool. */
+    VECTOR_CONSTANT,
     SET,
     FLOAT_SELECT,
     /** Sets the zero flag, which an unordered comparison would set too. */
@@ -59,7 +61,7 @@ final class X86Instruction extends Instruction {
   /** For a call: what goes into the callee's {@code Frame.CALLER}. */
   int callerBits;
 
-  /** A reason or a routine. */
+  /** A reason, a routine or the lanes of a constant. */
   @Nullable Object payload;
 
   X86Instruction(Form form, int code) {
