@@ -2,6 +2,7 @@ package dev.perigee.jit.ir;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Phis, then nodes in order, of which the last is a terminator. The lists are live. */
 public final class Block {
@@ -11,6 +12,8 @@ public final class Block {
   private final List<Block> predecessors = new ArrayList<>(2);
   private final List<Block> successors = new ArrayList<>(2);
   private double frequency;
+  private boolean headsTail;
+  private @Nullable Object loopPosition;
 
   Block(int id, double frequency) {
     this.id = id;
@@ -45,6 +48,24 @@ public final class Block {
 
   public void setFrequency(double value) {
     frequency = value;
+  }
+
+  /** Whether this block's loop does only the few iterations that a faster copy leaves over. */
+  public boolean headsTail() {
+    return headsTail;
+  }
+
+  public void markAsHeadOfTail() {
+    headsTail = true;
+  }
+
+  /** For the header of a loop that has no state at its start: the payload that one would have. */
+  public @Nullable Object loopPosition() {
+    return loopPosition;
+  }
+
+  public void setLoopPosition(@Nullable Object position) {
+    loopPosition = position;
   }
 
   public Node terminator() {

@@ -32,7 +32,7 @@ public final class BoundsChecks {
   private final LoopForest forest;
   private final Loop loop;
   private final boolean speculate;
-  private final Remarks remarks;
+  private final LoopRemarks remarks;
   private final ScalarEvolution evolution;
   private final Facts facts;
   private final Preheader preheader;
@@ -44,7 +44,7 @@ public final class BoundsChecks {
     this.forest = forest;
     this.loop = loop;
     this.speculate = speculate;
-    this.remarks = remarks;
+    this.remarks = new LoopRemarks(remarks, loop);
     evolution = forest.evolutions().of(loop);
     facts = evolution.facts();
     preheader = Preheader.of(forest.graph(), loop);
@@ -115,6 +115,9 @@ public final class BoundsChecks {
     boolean evolves = index instanceof Scev.Recurrence || limit instanceof Scev.Recurrence;
     if (evolves && facts.proves(test, block)) {
       remarks.applied(guard, "prove a check");
+      if (!forest.alwaysRuns(block, loop) && !facts.proves(test, loop.header())) {
+        markBranchesAbove(block);
+      }
       return true;
     }
     if (test.node().op() == Op.BELOW && !index.isInvariantIn(loop)) {
@@ -129,6 +132,15 @@ public final class BoundsChecks {
     }
     facts.learn(test, block);
     return false;
+  }
+
+  /** Tells later passes that the accesses in a block are safe only behind these branches. */
+  private void markBranchesAbove(Block block) {
+    for (Block other : loop.blocks()) {
+      if (other.successors().size() == 2 && forest.dominators().dominates(other, block)) {
+        other.terminator().setImmediate(1);
+      }
+    }
   }
 
   private String whyNoTripCount() {

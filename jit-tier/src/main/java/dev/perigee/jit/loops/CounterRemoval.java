@@ -12,6 +12,7 @@ import dev.perigee.jit.ir.Op;
 import dev.perigee.jit.ir.Type;
 import dev.perigee.jit.scev.Materializer;
 import dev.perigee.jit.scev.Scev;
+import dev.perigee.jit.scev.TripCount;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,20 @@ final class CounterRemoval {
     this.uses = uses;
     this.clock = clock;
     this.exit = exit;
+  }
+
+  /** Replaces the exit test by one that gives the same answers. */
+  static void leaveWhenEqual(Graph graph, TripCount count, Loop.Exit exit, Node phi, Node end) {
+    Node test = count.stay().node();
+    Inserter at = new Inserter(graph, test);
+    Node atEnd = at.pure(Op.EQUAL, phi, end);
+    test.replaceWith(count.stay().answer() ? at.not(atEnd) : atEnd);
+    at.block().nodes().remove(test);
+    count.test().terminator().setInput(0, atEnd);
+    List<Block> targets = count.test().successors();
+    if (targets.getFirst() != exit.to()) {
+      targets.add(targets.removeFirst());
+    }
   }
 
   /** Changes edges, so it waits until all loops have been analysed. */

@@ -6,6 +6,7 @@ import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Op;
 import dev.perigee.jit.scev.ScalarEvolution;
 import dev.perigee.jit.scev.Scev;
+import dev.perigee.jit.scev.TripCount;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -99,6 +100,15 @@ final class CounterUses {
       }
     }
     return sites.size() > MAX_SITES ? "too many guards need the counter in their states" : null;
+  }
+
+  /** The same, where the exit test would then compare something else. */
+  @Nullable String objectionToRetesting(TripCount count) {
+    Node test = count.stay().node();
+    if (!isIdle(test.input(0)) && !isIdle(test.input(1))) {
+      return "the loop computes with its counter";
+    }
+    return count.cannotWrap() ? objection() : "the counter may wrap around";
   }
 
   private boolean canRecompute(Node node) {

@@ -22,7 +22,7 @@ public final class InvariantMotion {
   private final Loop loop;
   private final boolean speculate;
   private final boolean movesFragile;
-  private final Remarks remarks;
+  private final LoopRemarks remarks;
   private final Preheader preheader;
   private final LoopEffects effects;
   private final Protections protections;
@@ -33,7 +33,7 @@ public final class InvariantMotion {
     this.loop = loop;
     this.speculate = speculate;
     this.movesFragile = movesFragile;
-    this.remarks = remarks;
+    this.remarks = new LoopRemarks(remarks, loop);
     preheader = Preheader.of(forest.graph(), loop);
     effects = new LoopEffects(loop);
     protections = new Protections(forest.loops(), loop);
@@ -117,7 +117,7 @@ public final class InvariantMotion {
   }
 
   /** Unboxing a reference as a float gives a NaN that would box to a stale copy of it. */
-  private static boolean isFragile(Node node) {
+  static boolean isFragile(Node node) {
     return switch (node.op()) {
       case LOAD, IS_INTEGER, UNBOX_INTEGER, UNBOX_FLOAT, DERIVE -> true;
       case DIVIDE, REMAINDER -> !node.input(1).isConstant() || node.input(1).isConstant(0);

@@ -49,8 +49,19 @@ final class Preheader extends Inserter {
 
   /** Adds a guard that stands in for one of the loop's. */
   Node guard(Node condition, boolean expected, Node original) {
-    Reason reason =
-        new Reason(original.payload(Reason.class).text(), Reason.Action.STOP_SPECULATING);
+    return guard(condition, expected, original.payload(Reason.class).text());
+  }
+
+  /** Guards that two values are the same, unless there is no checkpoint. */
+  boolean assumeEqual(Node a, Node b) {
+    if (entryState != null) {
+      guard(pure(Op.EQUAL, a, b), true, "counters at loop entry");
+    }
+    return entryState != null;
+  }
+
+  private Node guard(Node condition, boolean expected, String text) {
+    Reason reason = new Reason(text, Reason.Action.STOP_SPECULATING);
     Node guard = graph().newNode(Op.GUARD, Type.VOID, condition).setImmediate(expected ? 1 : 0);
     guard.setPayload(reason).setState(entryState);
     return condition.isConstant(guard.immediate()) ? guard : append(guard);

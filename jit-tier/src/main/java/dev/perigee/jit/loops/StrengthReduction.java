@@ -42,12 +42,12 @@ public final class StrengthReduction {
 
   private final LoopForest forest;
   private final Loop loop;
-  private final Remarks remarks;
+  private final LoopRemarks remarks;
   private final ScalarEvolution evolution;
   private final Preheader preheader;
   private final List<Sweep> sweeps;
 
-  private StrengthReduction(LoopForest forest, Loop loop, Remarks remarks) {
+  private StrengthReduction(LoopForest forest, Loop loop, LoopRemarks remarks) {
     this.forest = forest;
     this.loop = loop;
     this.remarks = remarks;
@@ -61,8 +61,9 @@ public final class StrengthReduction {
     LoopForest forest = LoopForest.of(graph);
     List<CounterRemoval> removals = new ArrayList<>();
     for (Loop loop : forest.loops().all()) {
-      if (loop.children().isEmpty() && !callsOften(loop, remarks)) {
-        CounterRemoval removal = new StrengthReduction(forest, loop, remarks).reduce();
+      LoopRemarks told = new LoopRemarks(remarks, loop);
+      if (loop.children().isEmpty() && !LoopSize.isFinished(loop) && !callsOften(loop, told)) {
+        CounterRemoval removal = new StrengthReduction(forest, loop, told).reduce();
         if (removal != null) {
           removals.add(removal);
         }
@@ -73,7 +74,7 @@ public final class StrengthReduction {
     }
   }
 
-  private static boolean callsOften(Loop loop, Remarks remarks) {
+  private static boolean callsOften(Loop loop, LoopRemarks remarks) {
     for (Block block : loop.blocks()) {
       for (Node node : block.nodes()) {
         if (node.op() == Op.CALL && isHot(block, loop)) {
@@ -135,31 +136,19 @@ public final class StrengthReduction {
         reduce(sweep);
       }
     }
-    Inserter at = new Inserter(forest.graph(), test);
-    Node atEnd = at.pure(Op.EQUAL, clock.phi(), end);
-    test.replaceWith(count.stay().answer() ? at.not(atEnd) : atEnd);
-    at.block().nodes().remove(test);
-    count.test().terminator().setInput(0, atEnd);
-    List<Block> targets = count.test().successors();
-    if (targets.getFirst() != exit.to()) {
-      targets.add(targets.removeFirst());
-    }
+    CounterRemoval.leaveWhenEqual(forest.graph(), count, exit, clock.phi(), end);
     return removal(uses, clock, exit);
   }
 
   private @Nullable String objectionToReplacing(TripCount count, CounterUses uses) {
-    Node test = count.stay().node();
-    if (!uses.isIdle(test.input(0)) && !uses.isIdle(test.input(1))) {
-      return "the loop computes with its counter";
-    }
-    if (!count.cannotWrap()) {
-      return "the counter may wrap around";
-    }
+    String objection = uses.objectionToRetesting(count);
     int free = 0;
     for (Sweep sweep : sweeps) {
       free += fitsAddressMode(sweep.accesses().getFirst().input(1)) ? 1 : 0;
     }
-    return free > MAX_ADDRESS_MODE_SWEEPS ? "one index serves many arrays" : uses.objection();
+    return objection == null && free > MAX_ADDRESS_MODE_SWEEPS
+        ? "one index serves many arrays"
+        : objection;
   }
 
   /** A sweep that can serve as a {@link Clock}. */

@@ -2,14 +2,20 @@ package dev.perigee.jit.passes;
 
 import dev.perigee.jit.analysis.Dominators;
 import dev.perigee.jit.analysis.Loops;
+import dev.perigee.jit.code.Technique;
 import dev.perigee.jit.ir.Graph;
 import dev.perigee.jit.ir.Verifier;
 import dev.perigee.jit.loops.BoundsChecks;
+import dev.perigee.jit.loops.CarriedLoads;
 import dev.perigee.jit.loops.CounterMerging;
+import dev.perigee.jit.loops.CountingDown;
 import dev.perigee.jit.loops.InvariantMotion;
+import dev.perigee.jit.loops.Polls;
 import dev.perigee.jit.loops.StatepointBases;
 import dev.perigee.jit.loops.StatepointVerifier;
 import dev.perigee.jit.loops.StrengthReduction;
+import dev.perigee.jit.loops.Unrolling;
+import dev.perigee.jit.loops.Vectorization;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -32,13 +38,19 @@ public final class Pipeline {
     VALUE_NUMBERING(When.CHANGED),
     JUMP_THREADING(When.ALWAYS),
     PHI_UNBOXING(When.ALWAYS),
+    PEELING(When.LOOPS),
     ESCAPE_ANALYSIS(When.ALWAYS),
     SELECTS(When.ALWAYS),
     GUARD_MERGING(When.ALWAYS),
     INVARIANT_MOTION(When.LOOPS),
     COUNTER_MERGING(When.LOOPS),
     BOUNDS_CHECKS(When.LOOPS),
+    CARRIED_LOADS(When.LOOPS),
+    LOOP_POLLS(When.LOOPS),
+    VECTORIZATION(When.LOOPS),
+    UNROLLING(When.LOOPS),
     STRENGTH_REDUCTION(When.LOOPS),
+    COUNTING_DOWN(When.LOOPS),
     ENTRY_POLLS(When.NO_LOOPS),
     BOX_SINKING(When.ALWAYS),
     DEAD_CODE(When.ALWAYS),
@@ -67,6 +79,9 @@ public final class Pipeline {
         case PHI_UNBOXING -> {
           return PhiUnboxing.run(graph, options.speculate());
         }
+        case PEELING -> {
+          return Peeling.run(graph, options.remarks());
+        }
         case ESCAPE_ANALYSIS -> {
           return EscapeAnalysis.run(graph);
         }
@@ -74,12 +89,23 @@ public final class Pipeline {
           return Selects.run(graph);
         }
         case INVARIANT_MOTION -> InvariantMotion.run(graph, options.speculate(), options.remarks());
-        case COUNTER_MERGING -> CounterMerging.run(graph, options.remarks());
+        case COUNTER_MERGING -> CounterMerging.run(graph, options.speculate(), options.remarks());
         case BOUNDS_CHECKS -> BoundsChecks.run(graph, options.speculate(), options.remarks());
         case STRENGTH_REDUCTION -> StrengthReduction.run(graph, options.remarks());
         case GUARD_MERGING -> {
           GuardMerging.run(graph);
           return false;
+        }
+        case CARRIED_LOADS -> CarriedLoads.run(graph, options.remarks());
+        case LOOP_POLLS -> Polls.run(graph, options.remarks());
+        case VECTORIZATION -> Vectorization.run(graph, options.remarks());
+        case UNROLLING -> {
+          Unrolling.run(graph, options.remarks());
+          DeadCode.run(graph);
+        }
+        case COUNTING_DOWN -> {
+          DeadCode.run(graph);
+          CountingDown.run(graph, options.remarks());
         }
         case ENTRY_POLLS -> EntryPolls.run(graph);
         case BOX_SINKING -> BoxSinking.run(graph);
@@ -106,6 +132,8 @@ public final class Pipeline {
           Pass.JUMP_THREADING,
           Pass.PHI_UNBOXING,
           Pass.VALUE_NUMBERING,
+          Pass.PEELING,
+          Pass.VALUE_NUMBERING,
           Pass.ESCAPE_ANALYSIS,
           Pass.PHI_UNBOXING,
           Pass.SELECTS,
@@ -117,7 +145,12 @@ public final class Pipeline {
           Pass.COUNTER_MERGING,
           Pass.BOUNDS_CHECKS,
           Pass.VALUE_NUMBERING,
+          Pass.CARRIED_LOADS,
+          Pass.LOOP_POLLS,
+          Pass.VECTORIZATION,
+          Pass.UNROLLING,
           Pass.STRENGTH_REDUCTION,
+          Pass.COUNTING_DOWN,
           Pass.ENTRY_POLLS,
           Pass.BOX_SINKING,
           Pass.DEAD_CODE,
@@ -163,6 +196,9 @@ public final class Pipeline {
     List<String> names = new ArrayList<>();
     for (Pass pass : Pass.values()) {
       names.add(pass.label);
+    }
+    for (Technique technique : Technique.values()) {
+      names.add(technique.label());
     }
     return names;
   }

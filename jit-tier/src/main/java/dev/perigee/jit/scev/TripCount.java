@@ -134,7 +134,7 @@ public final class TripCount {
   }
 
   /** Unsigned. */
-  long mostPasses() {
+  public long mostPasses() {
     long low = step > 0 ? range(start).low() : range(limit).low();
     long high = step > 0 ? range(limit).high() : range(start).high();
     if (step > 0) {

@@ -7,6 +7,7 @@ import dev.perigee.jit.eval.PartialEvaluator;
 import dev.perigee.jit.guest.Program;
 import dev.perigee.jit.guest.Speculation;
 import dev.perigee.jit.ir.Printer;
+import dev.perigee.jit.loops.Remarks;
 import dev.perigee.jit.passes.PassOptions;
 import dev.perigee.jit.passes.Pipeline;
 import dev.perigee.jit.x86.X86Backend;
@@ -59,9 +60,10 @@ final class Compilation {
       listing = new StringBuilder("== evaluated\n").append(Printer.print(evaluation.graph()));
     }
     evaluation.graph().setVectorUnit(target.vectorUnit(options.disabledPasses()));
+    Remarks remarks = listing == null ? Remarks.NONE : new RemarkLog(listing);
     Pipeline.optimize(
         evaluation.graph(),
-        new PassOptions(speculates, options.strict(), options.disabledPasses(), null));
+        new PassOptions(speculates, options.strict(), options.disabledPasses(), null, remarks));
     if (listing != null) {
       listing.append("== optimized\n").append(Printer.print(evaluation.graph()));
       listing.append("== machine code\n");

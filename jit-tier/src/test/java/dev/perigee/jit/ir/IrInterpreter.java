@@ -346,6 +346,7 @@ public final class IrInterpreter {
       case U8 -> Memory.loadByte(address, 0, Region.RAW);
       case U32 -> Memory.loadInt(address, 0, Region.RAW);
       case I64, F64, VALUE -> Memory.loadLong(address, 0, Region.RAW);
+      case VECTOR -> throw new AssertionError("vectors run only as machine code");
     };
   }
 
@@ -354,6 +355,7 @@ public final class IrInterpreter {
       case U8 -> Memory.storeByte(address, 0, value, Region.RAW);
       case U32 -> Memory.storeInt(address, 0, value, Region.RAW);
       case I64, F64, VALUE -> Memory.storeLong(address, 0, value, Region.RAW);
+      case VECTOR -> throw new AssertionError("vectors run only as machine code");
     }
     return 0;
   }

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * then its outcome. A failed speculation ends it with the state of the poll that would come next.
  */
 public record Trace(List<String> events, boolean gaveUp) {
+  /** These leave a trace with fewer events. */
+  public static final Set<String> PASSES_THAT_DROP_POLLS = Set.of("loop-polls", "unrolling");
+
   /** The run gives null if it was cut short. */
   public static Trace of(ModelHeap heap, Function<IrInterpreter, @Nullable Outcome> run) {
     List<String> events = new ArrayList<>();

@@ -1,8 +1,10 @@
 package dev.perigee.jit.loops;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.perigee.jit.ir.Graph;
+import dev.perigee.jit.ir.IrParser;
 import dev.perigee.jit.ir.ModelHeap;
 import dev.perigee.jit.ir.Printer;
 import dev.perigee.jit.ir.Trace;
@@ -49,10 +51,26 @@ class LoopPropertyTest {
     for (int seed = PROGRAMS; seed < 2 * PROGRAMS; seed++) {
       Graph graph = RandomLoops.graph(seed);
       try {
-        Pipeline.optimize(graph, new PassOptions(seed % 4 != 0, true, Set.of(), null));
+        Pipeline.optimize(
+            graph, new PassOptions(seed % 4 != 0, true, Trace.PASSES_THAT_DROP_POLLS, null));
         compare(RandomLoops.graph(seed), graph, seed);
       } catch (AssertionError | RuntimeException e) {
         throw new AssertionError("seed " + seed + "\n" + Printer.print(graph), e);
+      }
+    }
+  }
+
+  @Test
+  void loopsWithFewerPollsEndAlike() {
+    for (int seed = 0; seed < PROGRAMS; seed++) {
+      Graph graph = IrParser.parse(RandomLoops.text(seed).replace("*10", "*1000"));
+      Pipeline.optimize(graph, new PassOptions(seed % 4 != 0, true, Set.of(), null));
+      for (long input = seed * 8L; input < seed * 8L + 4; input++) {
+        String expected = trace(RandomLoops.graph(seed), input).events().getLast();
+        Trace actual = expected.equals("cut short") ? null : trace(graph, input);
+        if (actual != null && !actual.gaveUp()) {
+          assertEquals(expected, actual.events().getLast(), "seed " + seed);
+        }
       }
     }
   }

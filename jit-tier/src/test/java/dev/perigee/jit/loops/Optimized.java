@@ -2,17 +2,21 @@ package dev.perigee.jit.loops;
 
 import dev.perigee.jit.analysis.Dominators;
 import dev.perigee.jit.analysis.Loops;
+import dev.perigee.jit.guest.Position;
 import dev.perigee.jit.ir.Block;
 import dev.perigee.jit.ir.Graph;
 import dev.perigee.jit.ir.IrParser;
 import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Op;
 import dev.perigee.jit.ir.Printer;
+import dev.perigee.jit.ir.VectorUnit;
 import dev.perigee.jit.ir.Verifier;
 import dev.perigee.jit.passes.DeadCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A graph from text, on which a test runs loop passes one by one; each result is verified. */
 final class Optimized implements Remarks {
@@ -37,11 +41,42 @@ final class Optimized implements Remarks {
   }
 
   Optimized reduce() {
-    CounterMerging.run(graph, this);
+    CounterMerging.run(graph, true, this);
     DeadCode.run(graph);
     StrengthReduction.run(graph, this);
     Verifier.verify(graph);
     DeadCode.run(graph);
+    return verified();
+  }
+
+  Optimized vectorize() {
+    graph.setVectorUnit(new VectorUnit(4, Set.of()));
+    DeadCode.run(graph);
+    Vectorization.run(graph, this);
+    return verified();
+  }
+
+  Optimized unroll() {
+    DeadCode.run(graph);
+    Unrolling.run(graph, this);
+    return verified();
+  }
+
+  Optimized dropPolls() {
+    DeadCode.run(graph);
+    Polls.run(graph, this);
+    return verified();
+  }
+
+  Optimized countDown() {
+    DeadCode.run(graph);
+    CountingDown.run(graph, this);
+    return verified();
+  }
+
+  Optimized carry() {
+    DeadCode.run(graph);
+    CarriedLoads.run(graph, this);
     return verified();
   }
 
@@ -88,12 +123,12 @@ final class Optimized implements Remarks {
   }
 
   @Override
-  public void applied(Node node, String what) {
+  public void applied(@Nullable Position loop, Node node, String what) {
     remarks.add(what);
   }
 
   @Override
-  public void declined(Node node, String what, String why) {
+  public void declined(@Nullable Position loop, Node node, String what, String why) {
     remarks.add(why);
   }
 

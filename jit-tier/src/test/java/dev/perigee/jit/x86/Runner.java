@@ -80,6 +80,10 @@ final class Runner implements HeapClient, AutoCloseable {
   final GuestStack stack = heap.newStack(1 << 16);
   final StringBuilder listing = new StringBuilder();
   Consumer<List<Outcome.Frame>> atSafepoint = _ -> {};
+
+  /** After this many safepoints, polls no longer stop. */
+  long stopsLeft = Long.MAX_VALUE;
+
   private final Map<String, Routine> routines = new HashMap<>();
 
   /** The innermost compiled frame during a collection, and where it waits. */
@@ -203,7 +207,9 @@ final class Runner implements HeapClient, AutoCloseable {
     topSite = null;
     transferRoots = 0;
     atSafepoint.accept(frames(site, frame));
-    Vm.requestSafepoint(vm);
+    if (--stopsLeft > 0) {
+      Vm.requestSafepoint(vm);
+    }
   }
 
   @Override

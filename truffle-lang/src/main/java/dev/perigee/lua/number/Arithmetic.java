@@ -19,7 +19,13 @@ public final class Arithmetic {
 
   /** {@code a // b}, where {@code b} is not zero. */
   public static long floorDivide(long a, long b) {
+    if (isPowerOfTwo(b)) {
+      return a >> Long.SIZE - 1 - Long.numberOfLeadingZeros(b);
+    }
     long quotient = a / b;
+    if (b > 0) {
+      return quotient + (a - quotient * b >> Long.SIZE - 1);
+    }
     return (a ^ b) < 0 && quotient * b != a ? quotient - 1 : quotient;
   }
 
@@ -30,8 +36,16 @@ public final class Arithmetic {
 
   /** {@code a % b}, where {@code b} is not zero. */
   public static long modulo(long a, long b) {
+    if (isPowerOfTwo(b)) {
+      return a & b - 1;
+    }
     long remainder = a % b;
-    return (remainder ^ b) < 0 && remainder != 0 ? remainder + b : remainder;
+    return remainder + (b > 0 ? remainder >> Long.SIZE - 1 & b : -remainder >> Long.SIZE - 1 & b);
+  }
+
+  /** For a constant divisor this folds, and the operation is left without a branch. */
+  private static boolean isPowerOfTwo(long b) {
+    return b > 0 && (b & b - 1) == 0;
   }
 
   /** {@code a % b}. */
