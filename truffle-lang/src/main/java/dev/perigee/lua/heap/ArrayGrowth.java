@@ -17,17 +17,35 @@ public final class ArrayGrowth {
   /** Smaller arrays grow however sparse they are. */
   private static final int SPARSE_CAPACITY = 64;
 
+  private static final int SAMPLES = 16;
+
   private ArrayGrowth() {}
 
   /** Makes room for the first element, or for the one just past the capacity. */
   static boolean tryGrow(long vm, long table, long value) {
     long capacity = ArrayPart.capacity(table);
-    if (capacity >= SPARSE_CAPACITY && countElements(table) * 4 < capacity) {
+    if (capacity >= SPARSE_CAPACITY
+        && !looksFull(table, capacity)
+        && countElements(table) * 4 < capacity) {
       moveToHashPart(vm, table);
       return false;
     }
     long kind = capacity == 0 ? ArrayPart.kindFor(value) : ArrayPart.kind(table);
     grow(vm, table, kind, Math.max(MIN_CAPACITY, capacity * 2));
+    return true;
+  }
+
+  /** Spares an array that is being filled in order the count of its elements. */
+  private static boolean looksFull(long table, long capacity) {
+    if (ArrayPart.length(table) < capacity || ArrayPart.kind(table) != ArrayPart.VALUES) {
+      return false;
+    }
+    long stride = capacity / SAMPLES | 1;
+    for (long i = stride; i < capacity; i += stride) {
+      if (Vectors.get(ArrayPart.array(table), i, Regions.VALUE_ELEMENT) == Word.NIL) {
+        return false;
+      }
+    }
     return true;
   }
 

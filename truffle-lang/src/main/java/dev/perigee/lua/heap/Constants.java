@@ -3,6 +3,7 @@ package dev.perigee.lua.heap;
 import dev.perigee.gc.heap.Heap;
 import dev.perigee.gc.memory.Header;
 import dev.perigee.gc.memory.Memory;
+import dev.perigee.gc.memory.Vm;
 import dev.perigee.jit.guest.HeapConstant;
 import dev.perigee.jit.guest.Speculation;
 import dev.perigee.jit.ir.HeapObject;
@@ -16,7 +17,10 @@ public final class Constants {
 
   private final Heap heap;
 
-  /** By slot for objects that record it as their descriptor; by negated identity for the rest. */
+  /**
+   * By slot number for objects that record it as their descriptor; by negated identity for the
+   * rest.
+   */
   private final Map<Long, HeapConstant> known = new HashMap<>();
 
   Constants(Heap heap) {
@@ -27,7 +31,8 @@ public final class Constants {
   public HeapConstant of(long object) {
     int kind = (int) Header.kind(object);
     boolean recordsSlot = kind <= Kind.LONG_STRING;
-    long key = recordsSlot ? Strings.name(object) : -Values.identity(heap.vm(), object);
+    long key =
+        recordsSlot ? Strings.name(object) / Vm.SLOT_SIZE : -Values.identity(heap.vm(), object);
     for (HeapConstant found = known.get(key); found != null; found = known.get(key)) {
       if (found.get(heap.vm()) == object) {
         return found;
@@ -42,7 +47,7 @@ public final class Constants {
     int descriptor = kind == Kind.FUNCTION ? (int) Closures.function(object) : 0;
     HeapConstant constant =
         new HeapConstant(new HeapObject(slot, kind, descriptor), new Speculation());
-    entry.key = recordsSlot ? slot : key;
+    entry.key = recordsSlot ? slot / Vm.SLOT_SIZE : key;
     known.put(entry.key, constant);
     return constant;
   }

@@ -1,6 +1,7 @@
 package dev.perigee.lua.heap;
 
 import dev.perigee.gc.heap.Heap;
+import dev.perigee.gc.memory.Vm;
 import dev.perigee.gc.memory.Word;
 import dev.perigee.jit.guest.HeapConstant;
 import java.util.ArrayList;
@@ -33,8 +34,11 @@ public final class Shapes {
 
   private final Heap heap;
   private final Constants constants;
-  private final Map<Integer, Shape> bySlot = new HashMap<>();
-  private final Map<List<Integer>, Shape> literals = new HashMap<>();
+
+  /** By slot, less its zero bits, which would crowd the buckets. */
+  private final Map<Integer, Shape> byIndex = new HashMap<>();
+
+  private final Map<Names, Shape> literals = new HashMap<>();
   private final Shape plain;
   private int shapesByVariableKey;
 
@@ -51,7 +55,7 @@ public final class Shapes {
   }
 
   Shape at(int slot) {
-    return bySlot.get(slot);
+    return byIndex.get(slot / Vm.SLOT_SIZE);
   }
 
   public Shape of(long table) {
@@ -72,7 +76,7 @@ public final class Shapes {
     for (HeapConstant key : keys.subList(0, Math.min(keys.size(), MAX_INLINE))) {
       names.add(key.slot());
     }
-    Shape known = literals.get(names);
+    Shape known = literals.get(new Names(names));
     if (known != null) {
       return known;
     }
@@ -82,8 +86,8 @@ public final class Shapes {
       life = create(family, life.shape(), name, false);
     }
     if (!names.isEmpty()) {
-      life.literal = names;
-      literals.put(names, life.shape());
+      life.literal = new Names(names);
+      literals.put(life.literal, life.shape());
     }
     return life.shape();
   }
@@ -145,14 +149,31 @@ public final class Shapes {
       boolean inline = family.locationOf(shape.fieldCount() - 1) > 0;
       ShapeRecord.addKey(heap.vm(), record, heap.slots().get(name), inline);
     }
-    bySlot.put(life.slot, shape);
+    byIndex.put(life.slot / Vm.SLOT_SIZE, shape);
     return life;
+  }
+
+  /** A constructor's names. Neighbouring slots collide under a list's own hash. */
+  private record Names(List<Integer> slots) {
+    @Override
+    public int hashCode() {
+      long hash = 0;
+      for (int slot : slots) {
+        hash = (hash + slot) * 0x9E37_79B9_7F4A_7C15L;
+      }
+      return Long.hashCode(hash);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Names names && slots.equals(names.slots);
+    }
   }
 
   /** What to undo when a shape dies. */
   private final class Life implements Runnable {
     private int slot;
-    private @Nullable List<Integer> literal;
+    private @Nullable Names literal;
     private boolean byVariableKey;
 
     Shape shape() {
@@ -161,7 +182,7 @@ public final class Shapes {
 
     @Override
     public void run() {
-      bySlot.remove(slot).leaveParent();
+      byIndex.remove(slot / Vm.SLOT_SIZE).leaveParent();
       literals.remove(literal);
       shapesByVariableKey -= byVariableKey ? 1 : 0;
     }

@@ -39,8 +39,14 @@ public final class Vectors {
   /** A longer copy of a vector of values, padded with nil. */
   static long grown(long vm, long vector, long used, long length, Region region) {
     long copy = allocate(vm, Header.VALUES, length);
-    for (long i = 0; i < used; i++) {
-      set(vm, copy, i, get(vector, i, region), region);
+    if (offsetOf(length) <= Allocation.MAX_YOUNG_SIZE) {
+      for (long i = 0; i < used; i++) {
+        Memory.initValue(copy, offsetOf(i), get(vector, i, region), region);
+      }
+    } else {
+      for (long i = 0; i < used; i++) {
+        set(vm, copy, i, get(vector, i, region), region);
+      }
     }
     fillWithNil(copy, used, length, region);
     return copy;

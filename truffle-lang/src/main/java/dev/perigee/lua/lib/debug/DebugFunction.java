@@ -13,7 +13,6 @@ enum DebugFunction implements JavaBuiltin {
   GETHOOK,
   GETINFO,
   GETLOCAL,
-  GETMETATABLE,
   GETREGISTRY,
   GETUPVALUE,
   GETUSERVALUE,
@@ -33,7 +32,6 @@ enum DebugFunction implements JavaBuiltin {
       case GETHOOK -> Hook.get(call);
       case GETINFO -> Info.get(call);
       case GETLOCAL -> Locals.get(call);
-      case GETMETATABLE -> call.push(Values.metatable(call.vm(), call.any(0)));
       case GETREGISTRY -> call.push(call.context().registry());
       case GETUPVALUE -> Upvalues.get(call);
       case GETUSERVALUE -> noUserValue(call, 1);

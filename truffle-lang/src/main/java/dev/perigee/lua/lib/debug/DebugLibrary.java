@@ -16,6 +16,7 @@ public final class DebugLibrary {
     long vm = context.vm();
     long table = Tables.create(vm);
     Modules.define(context, table, DebugFunction.values());
+    Modules.define(context, table, RawMetatable.GETMETATABLE);
     Tables.setInteger(
         vm, context.registry(), MAIN_THREAD_KEY, context.coroutines().runningThread());
     Tables.setInteger(vm, context.registry(), GLOBALS_KEY, context.globals());
