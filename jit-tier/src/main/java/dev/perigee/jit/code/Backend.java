@@ -27,6 +27,14 @@ public interface Backend {
   /** Tells of the stubs, and of all later code. From now on no address is used twice. */
   void setListener(CodeListener listener);
 
+  /** For a profiler: a way to see where the current thread is, while it runs this context. */
+  Probe probe(long vm);
+
+  /** The guest function or helper that holds an address, if one does. */
+  @Nullable MachineCode codeAt(long address);
+
+  boolean isStub(long address);
+
   /** The entry of every function that has no code: exits with {@link Exit#CALL}. */
   long interpretStub();
 

@@ -74,16 +74,22 @@ public final class CodeCache {
 
   /** The code that holds an address. */
   public InstalledCode codeAt(long address) {
+    InstalledCode code = find(address);
+    if (code == null) {
+      throw new IllegalArgumentException("no compiled code at 0x" + Long.toHexString(address));
+    }
+    return code;
+  }
+
+  /** Null for a stub, for code that has been released, and for any address outside the cache. */
+  public @Nullable InstalledCode find(long address) {
     long offset = address - executable;
     if (offset >= 0 && offset < capacity) {
       int line = (int) offset / ALIGNMENT;
       @Nullable InstalledCode[] table = owners[line / LINES_PER_TABLE];
-      InstalledCode code = table == null ? null : table[line % LINES_PER_TABLE];
-      if (code != null) {
-        return code;
-      }
+      return table == null ? null : table[line % LINES_PER_TABLE];
     }
-    throw new IllegalArgumentException("no compiled code at 0x" + Long.toHexString(address));
+    return null;
   }
 
   synchronized void setOwner(long address, int bytes, @Nullable InstalledCode code) {

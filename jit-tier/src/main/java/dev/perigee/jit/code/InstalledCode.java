@@ -1,5 +1,6 @@
 package dev.perigee.jit.code;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ public final class InstalledCode implements MachineCode {
   private final Effects effects;
   private final JavaCall[] javaCalls;
   private final int[] siteOffsets;
-  private final Site[] sites;
+  private final Place[] sites;
   private volatile @Nullable Object owner;
   private boolean released;
 
@@ -56,7 +57,7 @@ public final class InstalledCode implements MachineCode {
     this.effects = effects;
     this.javaCalls = javaCalls.toArray(new JavaCall[0]);
     siteOffsets = new int[places.size()];
-    sites = new Site[places.size()];
+    sites = new Place[places.size()];
     for (int i = 0; i < sites.length; i++) {
       Place place = places.get(i);
       place.attach(this);
@@ -107,6 +108,17 @@ public final class InstalledCode implements MachineCode {
       released = true;
       cache.release(entry, size);
     }
+  }
+
+  @Override
+  public List<Site> safepoints() {
+    List<Site> safepoints = new ArrayList<>();
+    for (Place site : sites) {
+      if (site.isSafepoint()) {
+        safepoints.add(site);
+      }
+    }
+    return safepoints;
   }
 
   public Effects effects() {

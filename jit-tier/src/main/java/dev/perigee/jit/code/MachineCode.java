@@ -1,5 +1,6 @@
 package dev.perigee.jit.code;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One installed graph. */
@@ -8,6 +9,9 @@ public interface MachineCode {
   String name();
 
   LineTable lines();
+
+  /** The calls and polls, at which the collector may move objects. */
+  List<Site> safepoints();
 
   long entry();
 

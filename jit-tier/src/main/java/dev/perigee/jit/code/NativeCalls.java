@@ -20,7 +20,7 @@ public final class NativeCalls {
     return call(function, a, b, c, 0, 0, 0);
   }
 
-  static long call(MemorySegment function, long a, long b, long c, long d, long e, long f) {
+  public static long call(MemorySegment function, long a, long b, long c, long d, long e, long f) {
     try {
       return (long) DOWNCALL.invokeExact(function, a, b, c, d, e, f);
     } catch (RuntimeException | Error unchecked) {
@@ -31,7 +31,7 @@ public final class NativeCalls {
   }
 
   /** A function of the C library. */
-  static MemorySegment lookUp(String name) {
+  public static MemorySegment lookUp(String name) {
     Optional<MemorySegment> function = Linker.nativeLinker().defaultLookup().find(name);
     if (function.isEmpty()) {
       throw new UnsupportedOperationException("the C library has no " + name);

@@ -42,6 +42,7 @@ public final class Place implements Site {
     return value * ExitArea.MAX_REGISTERS + register;
   }
 
+  @Override
   public int offset() {
     return offset;
   }
@@ -104,6 +105,10 @@ public final class Place implements Site {
       }
     }
     return text.toString();
+  }
+
+  boolean isSafepoint() {
+    return map != null;
   }
 
   void attach(InstalledCode owner) {

@@ -8,6 +8,9 @@ import java.util.List;
 public interface Site {
   MachineCode code();
 
+  /** Where the code goes on, in bytes from its entry. */
+  int offset();
+
   /** Only for a call or a poll. */
   SafepointMap map();
 

@@ -6,6 +6,8 @@ import dev.perigee.jit.guest.Position;
 import dev.perigee.jit.guest.Program;
 import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Op;
+import dev.perigee.jit.ir.Reason;
+import dev.perigee.jit.ir.SourcePoint;
 import dev.perigee.jit.ir.Type;
 import dev.perigee.jit.machine.State;
 import java.util.ArrayList;
@@ -102,7 +104,7 @@ final class FunctionEvaluator extends Flow<Flow.State> {
     InstructionEntry entry =
         new InstructionEntry(out, scope, state.pc, Position.Phase.EXECUTE, path);
     if (function.instruction(state.pc).executions() == 0) {
-      entry.deoptimize(path, "never reached", true);
+      entry.deoptimize(path, Reason.NEVER_REACHED, true);
       return;
     }
     if (path.block.nodes().isEmpty()) {
@@ -151,7 +153,7 @@ final class FunctionEvaluator extends Flow<Flow.State> {
 
   /** Gives the paths on which the results come back to this frame. */
   private List<Path> call(InstructionEntry.Call call, int pc, double frequency) {
-    scope.moveTo(pc);
+    SourcePoint point = scope.moveTo(pc);
     Path path = call.path();
     Node[] registers = path.shareRegisters();
     Node waiting =
@@ -159,7 +161,7 @@ final class FunctionEvaluator extends Flow<Flow.State> {
     GuestFunction callee =
         call.function().isConstant() ? program.functionAt((int) call.function().immediate()) : null;
     List<Path> results;
-    if (callee != null && inliner.admit(callee, scope, frequency) && out.relyOn(callee.alive())) {
+    if (inliner.admit(point, callee, scope, frequency) && out.relyOn(callee.alive())) {
       path.setRegisters(new Node[callee.registerCount()]);
       path.set(GuestFunction.CLOSURE_REGISTER, call.closure());
       Scope inner = new Scope(out, callee, scope, waiting, call.tail(), frequency);

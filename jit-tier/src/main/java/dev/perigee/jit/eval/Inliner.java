@@ -1,8 +1,10 @@
 package dev.perigee.jit.eval;
 
 import dev.perigee.jit.guest.GuestFunction;
+import dev.perigee.jit.ir.SourcePoint;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Decides which calls of one graph are inlined. Sizes are counts of instructions that have run. */
 final class Inliner {
@@ -20,11 +22,16 @@ final class Inliner {
   /** A call this much colder than the root's hottest instruction is not worth the space. */
   private static final double COLD_SHARE = 0.01;
 
+  private static final String TOO_DEEP = "the calls are nested too deeply";
+  private static final String FULL = "the caller has grown too large";
+
+  private final InliningLog log;
   private final Map<GuestFunction, Integer> sizes = new IdentityHashMap<>();
   private double hottest = 1;
   private int spent;
 
-  Inliner(Scope root) {
+  Inliner(Scope root, InliningLog log) {
+    this.log = log;
     spent = sizeOf(root.function);
     if (spent > MAX_ROOT_SIZE) {
       throw Bailout.limit("too large");
@@ -35,35 +42,50 @@ final class Inliner {
     }
   }
 
-  /** Charges the budget if it says yes. */
-  boolean admit(GuestFunction callee, Scope caller, double frequency) {
-    GuestFunction.Inlining wish = callee.inlining();
-    if (wish == GuestFunction.Inlining.NEVER || caller.depth >= HARD_MAX_DEPTH) {
+  /** Charges the budget if it says yes, which it never does to an unknown callee. */
+  boolean admit(SourcePoint call, @Nullable GuestFunction callee, Scope caller, double frequency) {
+    String objection =
+        callee == null
+            ? "too many different functions are called here"
+            : objection(callee, caller, frequency / hottest);
+    if (objection != null) {
+      log.notInlined(call, callee, objection);
       return false;
     }
-    int size = sizeOf(callee);
-    boolean admitted =
-        wish == GuestFunction.Inlining.ALWAYS || pays(callee, caller, size, frequency / hottest);
-    spent += admitted ? size : 0;
-    return admitted;
+    log.inlined(call, callee);
+    spent += sizeOf(callee);
+    return true;
   }
 
-  private boolean pays(GuestFunction callee, Scope caller, int size, double share) {
+  private @Nullable String objection(GuestFunction callee, Scope caller, double share) {
+    GuestFunction.Inlining wish = callee.inlining();
+    if (wish == GuestFunction.Inlining.NEVER) {
+      return callee.hasSource() ? "it had not run yet" : "it is not made to be inlined";
+    } else if (caller.depth >= HARD_MAX_DEPTH) {
+      return TOO_DEEP;
+    } else if (wish == GuestFunction.Inlining.ALWAYS) {
+      return null;
+    }
+    int size = sizeOf(callee);
     int copies = 0;
     for (Scope scope = caller; scope != null; scope = scope.parent) {
       copies += scope.function == callee ? 1 : 0;
     }
     if (copies > 1 || copies == 1 && size > MAX_RECURSIVE_SIZE) {
-      return false;
+      return "it is recursive";
     } else if (size <= TRIVIAL_SIZE) {
-      return spent < HARD_BUDGET;
+      return spent < HARD_BUDGET ? null : FULL;
+    } else if (size > MAX_SIZE) {
+      return "it is too large";
+    } else if (caller.depth >= MAX_DEPTH) {
+      return TOO_DEEP;
     }
     // The fuller the graph, the hotter a call must be.
     double used = (double) (spent + size) / BUDGET;
-    return size <= MAX_SIZE
-        && caller.depth < MAX_DEPTH
-        && used <= 1
-        && share >= Math.max(COLD_SHARE, used * used / 4);
+    if (used > 1) {
+      return FULL;
+    }
+    return share >= Math.max(COLD_SHARE, used * used / 4) ? null : "the call is too rare";
   }
 
   private int sizeOf(GuestFunction function) {

@@ -21,7 +21,12 @@ public final class PartialEvaluator {
    * @param guardFailurePeriod if positive, adds guards that fail once in so many times
    */
   public static Evaluation evaluate(
-      GuestFunction function, int pc, Program program, Backend backend, int guardFailurePeriod) {
+      GuestFunction function,
+      int pc,
+      Program program,
+      Backend backend,
+      int guardFailurePeriod,
+      InliningLog log) {
     Graph graph = new Graph(function.name() + (pc == 0 ? "" : "@" + pc), null);
     Emitter out = new Emitter(graph, backend);
     out.guardFailurePeriod = guardFailurePeriod;
@@ -45,7 +50,7 @@ public final class PartialEvaluator {
     }
     Scope root = new Scope(out, function, null, null, false, 1);
     for (Path exit :
-        new FunctionEvaluator(out, program, new Inliner(root), root).evaluate(path, pc)) {
+        new FunctionEvaluator(out, program, new Inliner(root, log), root).evaluate(path, pc)) {
       out.add(exit, Op.RETURN, Type.VOID, out.outgoing(exit));
     }
     out.settlePhiTypes();

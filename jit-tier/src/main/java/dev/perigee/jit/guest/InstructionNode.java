@@ -1,5 +1,7 @@
 package dev.perigee.jit.guest;
 
+import dev.perigee.jit.ir.Reason;
+
 /**
  * One instruction of a guest function. Both entries give the next instruction's index or the result
  * of a {@link Control} method.
@@ -21,6 +23,11 @@ public abstract class InstructionNode extends ProfiledNode {
   /** Whether the transfer area holds values for this instruction when it starts. */
   public boolean takesValues() {
     return false;
+  }
+
+  /** Why one of its guards failed, in words for the language's users. */
+  public String explain(Reason reason) {
+    return reason.text();
   }
 
   /** How often the interpreter has started this instruction. */

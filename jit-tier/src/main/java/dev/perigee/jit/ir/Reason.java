@@ -7,6 +7,9 @@ package dev.perigee.jit.ir;
  *     made; the interpreter repeats those, but goes on from beyond any earlier one
  */
 public record Reason(String text, Action action, int firstNode, int endNode) {
+  /** The text for an instruction that has never run. */
+  public static final String NEVER_REACHED = "never reached";
+
   /** What a deoptimization does besides leaving. */
   public enum Action {
     /** The path is rare but expected. */
@@ -31,5 +34,10 @@ public record Reason(String text, Action action, int firstNode, int endNode) {
   /** Whether the guard's state is right even if its test has not failed. */
   public boolean repeatsTest() {
     return firstNode < endNode;
+  }
+
+  /** Whether a method of this class made the guard; the evaluator's texts start with its name. */
+  public boolean isFrom(Class<?> node) {
+    return text.startsWith(node.getSimpleName() + ".");
   }
 }

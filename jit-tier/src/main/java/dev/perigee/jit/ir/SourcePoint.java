@@ -16,6 +16,21 @@ public record SourcePoint(@Nullable SourcePoint caller, Unit function, int pc) {
     default String locate(int pc) {
       return name() + "@" + pc;
     }
+
+    /** Whether it is the user's code, and no part of the language's library. */
+    default boolean hasSource() {
+      return true;
+    }
+
+    /** The line that holds an instruction, or nothing if it is not at hand. */
+    default String quote(int pc) {
+      return "";
+    }
+  }
+
+  /** This point, or the nearest of its callers that is in the user's code. */
+  public @Nullable SourcePoint inSource() {
+    return function.hasSource() ? this : caller == null ? null : caller.inSource();
   }
 
   /** The place, then the calls that were inlined to get there. */

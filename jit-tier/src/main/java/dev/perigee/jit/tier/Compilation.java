@@ -3,13 +3,16 @@ package dev.perigee.jit.tier;
 import dev.perigee.jit.code.Backend;
 import dev.perigee.jit.code.MachineCode;
 import dev.perigee.jit.eval.Evaluation;
+import dev.perigee.jit.eval.InliningLog;
 import dev.perigee.jit.eval.PartialEvaluator;
 import dev.perigee.jit.guest.Program;
 import dev.perigee.jit.guest.Speculation;
+import dev.perigee.jit.ir.Graph;
 import dev.perigee.jit.ir.Printer;
 import dev.perigee.jit.loops.Remarks;
 import dev.perigee.jit.passes.PassOptions;
 import dev.perigee.jit.passes.Pipeline;
+import dev.perigee.jit.trace.CompilationTrace;
 import dev.perigee.jit.x86.X86Backend;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Compilation {
   final CodeState state;
   final int pc;
+  final @Nullable CompilationTrace trace;
   private final Program program;
   private final JitOptions options;
   private final boolean speculates;
@@ -29,7 +33,13 @@ final class Compilation {
   @Nullable StringBuilder listing;
   long nanos;
 
-  Compilation(CodeState state, int pc, Program program, JitOptions options) {
+  Compilation(
+      CodeState state,
+      int pc,
+      Program program,
+      JitOptions options,
+      @Nullable CompilationTrace trace) {
+    this.trace = trace;
     this.state = state;
     this.pc = pc;
     this.program = program;
@@ -54,20 +64,46 @@ final class Compilation {
   private MachineCode compile(Backend target) {
     Evaluation evaluation =
         PartialEvaluator.evaluate(
-            state.function, pc, program, target, options.stress().guardFailurePeriod());
+            state.function,
+            pc,
+            program,
+            target,
+            options.stress().guardFailurePeriod(),
+            trace == null ? InliningLog.NONE : trace);
     speculations = evaluation.speculations();
     if (options.dump() != null) {
       listing = new StringBuilder("== evaluated\n").append(Printer.print(evaluation.graph()));
+    }
+    if (trace != null) {
+      trace.evaluated(evaluation.graph());
     }
     evaluation.graph().setVectorUnit(target.vectorUnit(options.disabledPasses()));
     Remarks remarks = listing == null ? Remarks.NONE : new RemarkLog(listing);
     Pipeline.optimize(
         evaluation.graph(),
-        new PassOptions(speculates, options.strict(), options.disabledPasses(), null, remarks));
+        new PassOptions(
+            speculates,
+            options.strict(),
+            options.disabledPasses(),
+            trace,
+            trace == null ? remarks : trace));
     if (listing != null) {
       listing.append("== optimized\n").append(Printer.print(evaluation.graph()));
       listing.append("== machine code\n");
     }
-    return target.compile(evaluation.graph(), options.disabledPasses(), listing);
+    return trace == null
+        ? target.compile(evaluation.graph(), options.disabledPasses(), listing)
+        : emit(target, evaluation.graph(), trace);
+  }
+
+  private MachineCode emit(Backend target, Graph graph, CompilationTrace into) {
+    into.optimized(graph);
+    StringBuilder assembly = listing != null || into.keepsText() ? new StringBuilder() : null;
+    MachineCode emitted = target.compile(graph, options.disabledPasses(), assembly);
+    into.emitted(emitted, assembly == null ? null : assembly.toString());
+    if (listing != null) {
+      listing.append(assembly);
+    }
+    return emitted;
   }
 }

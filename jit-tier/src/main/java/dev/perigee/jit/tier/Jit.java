@@ -12,6 +12,9 @@ import dev.perigee.jit.guest.GuestFunction;
 import dev.perigee.jit.guest.Program;
 import dev.perigee.jit.guest.Speculation;
 import dev.perigee.jit.ir.Reason;
+import dev.perigee.jit.trace.CompilationTrace;
+import dev.perigee.jit.trace.Deoptimization;
+import dev.perigee.jit.trace.JitObserver;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -41,6 +44,7 @@ public final class Jit implements Program {
   private @Nullable Backend backend;
 
   private @Nullable GuestFunction switcher;
+  private @Nullable JitObserver observer;
   private long returnStub;
   private long deoptimizeOnReturnStub;
 
@@ -61,6 +65,10 @@ public final class Jit implements Program {
 
   public JitStatistics statistics() {
     return statistics;
+  }
+
+  public void setObserver(JitObserver value) {
+    observer = value;
   }
 
   /** Only once there is compiled code. */
@@ -150,7 +158,8 @@ public final class Jit implements Program {
   }
 
   private void request(CodeState state, int pc) {
-    Compilation compilation = new Compilation(state, pc, this, options);
+    CompilationTrace trace = observer == null ? null : observer.newTrace(state.function, pc);
+    Compilation compilation = new Compilation(state, pc, this, options, trace);
     if (options.mode() == JitOptions.Mode.EAGER) {
       compilation.run();
       install(compilation);
@@ -177,13 +186,14 @@ public final class Jit implements Program {
     MachineCode machine = compilation.code;
     if (machine == null) {
       state.threshold = NEVER;
-      reportFailure(state.function, compilation.failure);
+      reportFailure(compilation);
       return;
     }
     for (Speculation speculation : compilation.speculations) {
       if (!speculation.holds()) {
         machine.release();
         coolDown(state);
+        tell(compilation, "something that it took to be constant changed while it was compiled");
         return;
       }
     }
@@ -193,6 +203,7 @@ public final class Jit implements Program {
     CompiledCode code =
         new CompiledCode(this, state, compilation.pc, machine, compilation.speculations);
     installed.add(code);
+    tell(compilation, null);
     statistics.countCompilation(compilation.pc != 0, machine.size());
     if (compilation.pc == 0) {
       state.entry = code;
@@ -205,11 +216,23 @@ public final class Jit implements Program {
     }
   }
 
-  private void reportFailure(GuestFunction function, @Nullable Throwable failure) {
+  private void tell(Compilation compilation, @Nullable String failure) {
+    if (observer != null && compilation.trace != null) {
+      if (failure != null) {
+        compilation.trace.failed(failure);
+      }
+      observer.onFinished(compilation.trace);
+    }
+  }
+
+  private void reportFailure(Compilation compilation) {
+    GuestFunction function = compilation.state.function;
+    Throwable failure = compilation.failure;
     if (failure != null) {
       boolean declined = failure instanceof Bailout bailout && bailout.isExpected();
       String why = failure instanceof Bailout ? failure.getMessage() : failure.toString();
       JitStatistics.count(statistics.bailouts(), function.name() + ": " + why);
+      tell(compilation, why);
       if (options.strict() && !declined) {
         throw new IllegalStateException("could not compile " + function.name(), failure);
       }
@@ -241,9 +264,11 @@ public final class Jit implements Program {
   public void onDeoptimization(Site site) {
     Reason reason = site.reason();
     CompiledCode code = CompiledCode.at(site);
+    if (observer != null && code.isValid()) {
+      observer.onDeoptimization(code.machine(), Deoptimization.at(site));
+    }
     if (reason.action() != Reason.Action.KEEP && code.isValid()) {
-      JitStatistics.count(
-          statistics.deoptimizations(), site.positions().getLast() + ": " + reason.text());
+      statistics.countDeoptimization(Deoptimization.at(site), options.strict());
       code.state().speculates &= reason.action() != Reason.Action.STOP_SPECULATING;
       code.invalidate();
     }
@@ -260,6 +285,9 @@ public final class Jit implements Program {
     installed.remove(code);
     retired.add(code);
     statistics.countInvalidation();
+    if (observer != null) {
+      observer.onDropped(code.machine());
+    }
     coolDown(state);
   }
 

@@ -1,6 +1,7 @@
 package dev.perigee.jit.tier;
 
 import dev.perigee.jit.code.Exit;
+import dev.perigee.jit.trace.Deoptimization;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -59,6 +60,12 @@ public final class JitStatistics {
     loops += loop ? 1 : 0;
     functions += loop ? 0 : 1;
     codeBytes += bytes;
+  }
+
+  /** With {@code namesGuard}, it also says which method of the nodes made the guard. */
+  void countDeoptimization(Deoptimization event, boolean namesGuard) {
+    String guard = namesGuard ? " [" + event.reason().text() + "]" : "";
+    count(deoptimizations, event.place() + ": " + event.cause() + guard);
   }
 
   void countInvalidation() {

@@ -41,7 +41,12 @@ final class Listing {
       SourcePoint point = lines.at((int) offset);
       if (point != null && !point.toString().equals(source)) {
         source = point.toString();
-        text.append("        -- ").append(source).append('\n');
+        SourcePoint own = point.inSource();
+        String quoted = own == null ? "" : own.function().quote(own.pc());
+        text.append("        -- ")
+            .append(source)
+            .append(quoted.isEmpty() ? "" : " | " + quoted)
+            .append('\n');
       }
       Instruction instruction = decoder.decode();
       formatter.format(instruction, output);

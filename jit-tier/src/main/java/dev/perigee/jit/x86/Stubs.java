@@ -112,6 +112,10 @@ final class Stubs {
     return addresses[name.ordinal()];
   }
 
+  boolean holds(long address) {
+    return address >= address(Name.CALL_FROM_JAVA) && address < end;
+  }
+
   void list(CodeListener listener) {
     for (Name name : Name.values()) {
       long next = end;

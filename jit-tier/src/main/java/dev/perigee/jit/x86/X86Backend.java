@@ -10,6 +10,7 @@ import dev.perigee.jit.code.InstalledCode;
 import dev.perigee.jit.code.MachineCode;
 import dev.perigee.jit.code.NativeCalls;
 import dev.perigee.jit.code.Place;
+import dev.perigee.jit.code.Probe;
 import dev.perigee.jit.code.Site;
 import dev.perigee.jit.code.Technique;
 import dev.perigee.jit.ir.Graph;
@@ -123,6 +124,21 @@ public final class X86Backend implements Backend {
   @Override
   public long switchStub() {
     return stubs.address(Stubs.Name.SWITCH);
+  }
+
+  @Override
+  public Probe probe(long vm) {
+    return new SignalProbe(vm, cache, stubs.newAssembler());
+  }
+
+  @Override
+  public @Nullable MachineCode codeAt(long address) {
+    return cache.find(address);
+  }
+
+  @Override
+  public boolean isStub(long address) {
+    return stubs.holds(address);
   }
 
   @Override

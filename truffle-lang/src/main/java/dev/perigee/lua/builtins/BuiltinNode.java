@@ -8,6 +8,7 @@ import dev.perigee.jit.guest.GuestFunction;
 import dev.perigee.jit.guest.HeapConstant;
 import dev.perigee.jit.guest.InstructionNode;
 import dev.perigee.jit.guest.Transfer;
+import dev.perigee.jit.ir.Reason;
 import dev.perigee.lua.heap.Closures;
 import dev.perigee.lua.heap.Concatenation;
 import dev.perigee.lua.heap.Conversions;
@@ -39,6 +40,13 @@ public abstract class BuiltinNode extends InstructionNode {
   protected BuiltinNode(BuiltinFunction function) {
     this.function = function;
     context = function.context();
+  }
+
+  @Override
+  public final String explain(Reason reason) {
+    return reason.action() == Reason.Action.KEEP
+        ? "an error in a library function, or a rare case that is left to the interpreter"
+        : "a library function given a new kind or number of arguments";
   }
 
   @Override

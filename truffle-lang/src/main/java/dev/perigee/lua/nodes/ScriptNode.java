@@ -1,6 +1,7 @@
 package dev.perigee.lua.nodes;
 
 import dev.perigee.jit.guest.InstructionNode;
+import dev.perigee.jit.ir.Reason;
 import dev.perigee.lua.bytecode.Instruction;
 import dev.perigee.lua.runtime.ScriptFunction;
 
@@ -16,6 +17,11 @@ abstract class ScriptNode extends InstructionNode {
 
   final Instruction code() {
     return function.prototype().code().get(pc);
+  }
+
+  @Override
+  public final String explain(Reason reason) {
+    return Causes.of(code().op(), reason);
   }
 
   /** The frame register of a bytecode register. */

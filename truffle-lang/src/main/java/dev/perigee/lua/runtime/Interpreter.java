@@ -218,6 +218,10 @@ public final class Interpreter {
     stack.start(callee);
     if (callee instanceof BuiltinFunction) {
       stack.clearRegisters();
+      Observer observer = context.observer();
+      if (observer != null) {
+        observer.onBuiltin(stack);
+      }
     }
     Frame.set(stack.frame(), GuestFunction.CLOSURE_REGISTER, callee());
     Tracer tracer = coroutine.tracer();

@@ -35,6 +35,7 @@ public final class LuaContext implements ObjectSpace.Stacks, AutoCloseable {
   private final Interpreter interpreter;
   private final Routines routines = new Routines(this);
   private final int memoryMessage;
+  private @Nullable Observer observer;
   private boolean allowsBinaryChunks = true;
   private boolean closing;
   private @Nullable Consumer<String> warnings;
@@ -90,6 +91,15 @@ public final class LuaContext implements ObjectSpace.Stacks, AutoCloseable {
 
   public Routines routines() {
     return routines;
+  }
+
+  public @Nullable Observer observer() {
+    return observer;
+  }
+
+  /** Before any code is loaded. */
+  public void setObserver(Observer value) {
+    observer = value;
   }
 
   public boolean allowsBinaryChunks() {

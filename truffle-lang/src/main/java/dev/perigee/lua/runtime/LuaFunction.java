@@ -82,6 +82,11 @@ public abstract sealed class LuaFunction implements GuestFunction, Runnable
   }
 
   @Override
+  public final boolean hasSource() {
+    return !isBuiltin();
+  }
+
+  @Override
   public final int slot() {
     return slot;
   }

@@ -144,6 +144,12 @@ public final class ScriptFunction extends LuaFunction {
   }
 
   @Override
+  public String quote(int pc) {
+    Observer observer = context().observer();
+    return observer == null ? "" : observer.sourceLine(prototype, line(pc)).strip();
+  }
+
+  @Override
   public int entrySlot() {
     return slot();
   }

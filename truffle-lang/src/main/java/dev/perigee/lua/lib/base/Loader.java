@@ -6,6 +6,7 @@ import dev.perigee.lua.bytecode.Prototype;
 import dev.perigee.lua.parser.Parser;
 import dev.perigee.lua.parser.SyntaxError;
 import dev.perigee.lua.runtime.LuaContext;
+import dev.perigee.lua.runtime.Observer;
 
 /** Turns a chunk of text or of bytecode into a function. */
 public final class Loader {
@@ -28,6 +29,10 @@ public final class Loader {
     }
     try {
       Prototype code = binary ? BinaryChunk.read(chunk, chunkName) : Parser.parse(chunk, chunkName);
+      Observer observer = context.observer();
+      if (observer != null && !binary) {
+        observer.onLoad(code, chunk);
+      }
       return context.load(code, environment, false);
     } catch (BadChunk e) {
       throw new SyntaxError(e.getMessage());
