@@ -1,5 +1,9 @@
 package dev.perigee.jit.guest;
 
+import dev.perigee.jit.ir.SourcePoint;
+import java.util.List;
+import java.util.Objects;
+
 /**
  * Where one interpreter frame stands, and where each value of its state belongs.
  *
@@ -14,6 +18,16 @@ public record Position(
     EXECUTE,
     /** The instruction has made a call; the results are, or will be, in the transfer area. */
     RESUME
+  }
+
+  /** The innermost of a site's positions, which come outermost first, with its callers. */
+  public static SourcePoint pointOf(List<Object> positions) {
+    SourcePoint point = null;
+    for (Object frame : positions) {
+      Position position = (Position) frame;
+      point = new SourcePoint(point, position.function(), position.pc());
+    }
+    return Objects.requireNonNull(point);
   }
 
   /** Turns an index of the transfer area into a home, and back. */

@@ -5,17 +5,11 @@ import dev.perigee.jit.guest.GuestFunction;
 import dev.perigee.jit.guest.Position;
 import dev.perigee.jit.ir.Reason;
 import dev.perigee.jit.ir.SourcePoint;
-import java.util.Objects;
 
 /** A failed guard, and the instruction at which the interpreter takes over. */
 public record Deoptimization(SourcePoint point, Reason reason) {
   public static Deoptimization at(Site site) {
-    SourcePoint point = null;
-    for (Object frame : site.positions()) {
-      Position position = (Position) frame;
-      point = new SourcePoint(point, position.function(), position.pc());
-    }
-    return new Deoptimization(Objects.requireNonNull(point), site.reason());
+    return new Deoptimization(Position.pointOf(site.positions()), site.reason());
   }
 
   public boolean keepsCode() {

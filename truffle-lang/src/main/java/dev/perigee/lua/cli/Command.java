@@ -2,9 +2,6 @@ package dev.perigee.lua.cli;
 
 import dev.perigee.gc.heap.HeapExhausted;
 import dev.perigee.gc.memory.Word;
-import dev.perigee.jit.code.Backend;
-import dev.perigee.jit.code.PerfMap;
-import dev.perigee.jit.x86.X86Backend;
 import dev.perigee.lua.builtins.Contexts;
 import dev.perigee.lua.heap.Tables;
 import dev.perigee.lua.host.Channel;
@@ -16,7 +13,6 @@ import dev.perigee.lua.lib.StandardLibraries;
 import dev.perigee.lua.lib.io.Streams;
 import dev.perigee.lua.lib.load.PackageLibrary;
 import dev.perigee.lua.runtime.LuaContext;
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.Consumer;
@@ -56,35 +52,31 @@ final class Command implements AutoCloseable, Consumer<String> {
   }
 
   private int run(Options options) {
-    if (options.has("--perf-map") || options.has("--perf-map=lines")) {
-      startPerfMap(options.has("--perf-map=lines"));
-    }
     LuaContext context = Contexts.bare(options.forContext(this));
     opened = context;
     if (options.has("-E")) {
       Tables.set(context.vm(), context.registry(), PackageLibrary.IGNORES_ENVIRONMENT, Word.TRUE);
     }
     Streams streams = StandardLibraries.open(context, host);
+    Inspection inspection =
+        options.inspects() ? new Inspection(options, context, host, this) : null;
+    if (inspection != null && !inspection.start()) {
+      return FAILURE;
+    }
+    int status;
     try {
-      int status = runToEnd(new Program(options, new Session(context, streams, host, interrupts)));
-      return Shutdown.run(context, status);
+      status = runToEnd(new Program(options, new Session(context, streams, host, interrupts)));
+      status = Shutdown.run(context, status);
     } finally {
       streams.finish();
       if (options.has("--jit-stats")) {
         accept(StatisticsReport.of(context));
       }
-    }
-  }
-
-  private void startPerfMap(boolean byLine) {
-    Backend backend = X86Backend.forHost();
-    try {
-      if (backend != null) {
-        backend.setListener(new PerfMap(PerfMap.createFile(), byLine));
+      if (inspection != null) {
+        inspection.finish();
       }
-    } catch (IOException e) {
-      accept(NAME + ": cannot write " + e.getMessage());
     }
+    return status == 0 && inspection != null && inspection.failed() ? FAILURE : status;
   }
 
   private static int runToEnd(Program program) {

@@ -33,6 +33,8 @@ final class Options {
         --jit-stats             report on compilation and collection at exit
         --jit-dump              show the IR, assembly and maps of each compilation
         --jit-disable=PASS,...  leave out these compiler passes
+        --profile               report at exit which functions and lines took the time
+        --explain=FILE          write a web page of each line's time and what the JIT did
         --perf-map[=lines]      name the machine code for Linux perf, by function or by line
         --gc-stress[=N]         move objects at every Nth safepoint (default 1000)
         --max-heap=SIZE         limit Lua's memory, as in 64m or 2g (default 16g)
@@ -51,6 +53,7 @@ final class Options {
   private int next;
   private JitOptions.Mode mode = JitOptions.Mode.ON;
   private int stressInterval;
+  private @Nullable String explainPath;
   private long maxHeap = LuaOptions.DEFAULT_MAX_HEAP;
 
   Options(List<String> words) throws UsageError {
@@ -64,7 +67,7 @@ final class Options {
     switch (option) {
       case "--", "-i", "-v", "-E", "--help", "--jit-stats", "--jit-dump", STRICT, "--gc-verify" ->
           flags.add(option);
-      case "--perf-map", "--perf-map=lines" -> flags.add(option);
+      case "--profile", "--perf-map", "--perf-map=lines" -> flags.add(option);
       case "-W" -> steps.add(new Step('W', ""));
       case "--gc-stress" -> stressInterval = DEFAULT_STRESS_INTERVAL;
       default -> {
@@ -93,6 +96,7 @@ final class Options {
     try {
       switch (option.substring(0, start)) {
         case "--jit=" -> mode = LuaOptions.parseMode(value);
+        case "--explain=" -> explainPath = parsePath(value);
         case "--max-heap=" -> maxHeap = LuaOptions.parseSize(value);
         case "--gc-stress=" -> stressInterval = parseInterval(value);
         case "--jit-disable=" -> disable(List.of(value.split(",", -1)));
@@ -101,6 +105,13 @@ final class Options {
     } catch (IllegalArgumentException e) {
       throw new UsageError("bad option '" + option + "' (" + e.getMessage() + ")");
     }
+  }
+
+  private static String parsePath(String text) {
+    if (text.isEmpty()) {
+      throw new IllegalArgumentException("a file name expected");
+    }
+    return text;
   }
 
   private static int parseInterval(String text) {
@@ -122,6 +133,19 @@ final class Options {
   /** Whether an option was given that has no value, or is -e or -l. */
   boolean has(String flag) {
     return flags.contains(flag);
+  }
+
+  /** Whether an {@link Inspection} is wanted. */
+  boolean inspects() {
+    return explainPath != null || has("--profile") || has("--jit-dump") || wantsPerfMap();
+  }
+
+  boolean wantsPerfMap() {
+    return has("--perf-map") || has("--perf-map=lines");
+  }
+
+  @Nullable String explainPath() {
+    return explainPath;
   }
 
   List<Step> steps() {
