@@ -20,6 +20,19 @@ public final class Userdata {
     return allocate(vm, Kind.USERDATA, peer);
   }
 
+  /** The same, with a slot whose content compiled code can reach. The peer frees the slot. */
+  public static long create(long vm, Peer peer, int storageSlot) {
+    long object = create(vm, peer);
+    Memory.storeInt(object, Header.DESCRIPTOR, storageSlot, Region.FIXED);
+    return object;
+  }
+
+  /** The content of a userdata's slot, or nil if it has none. */
+  public static long storage(long vm, long object) {
+    long slot = Memory.loadInt(object, Header.DESCRIPTOR, Region.FIXED);
+    return slot == 0 ? Word.NIL : Memory.loadValue(vm, slot, Region.RAW);
+  }
+
   /** A thread keeps a raw address in place of a metatable, marked so that it is no reference. */
   public static long createThread(long vm, Peer peer, long record) {
     long thread = allocate(vm, Kind.THREAD, peer);

@@ -27,6 +27,8 @@ final class Embedding {
   private final Streams streams;
   private final Marshal marshal;
   private boolean closesState = true;
+  private int activeCalls;
+  private boolean disposed;
 
   Embedding(TruffleLanguage.Env env, LuaOptions options) {
     this.env = env;
@@ -94,6 +96,7 @@ final class Embedding {
 
   private Object complete(long callee) {
     marshal.freeDropped();
+    activeCalls++;
     try {
       if (!context.tryCall(callee)) {
         throw new LuaException(describeError(), ExceptionType.RUNTIME_ERROR);
@@ -108,6 +111,9 @@ final class Embedding {
       throw CompilerDirectives.shouldNotReachHere();
     } finally {
       streams.output().flushQuietly();
+      if (--activeCalls == 0 && disposed) {
+        context.close();
+      }
     }
   }
 
@@ -121,6 +127,14 @@ final class Embedding {
 
   private static LuaException outOfMemory() {
     return new LuaException("not enough memory", ExceptionType.RUNTIME_ERROR);
+  }
+
+  /** Frees the state. If the context is closed from inside a call, that call's end does. */
+  void dispose() {
+    disposed = true;
+    if (activeCalls == 0) {
+      context.close();
+    }
   }
 
   /** Runs what closing a Lua state runs. */

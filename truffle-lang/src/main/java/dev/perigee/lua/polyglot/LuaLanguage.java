@@ -90,7 +90,7 @@ public final class LuaLanguage extends TruffleLanguage<Embedding> {
 
   @Override
   protected void disposeContext(Embedding embedding) {
-    embedding.context().close();
+    embedding.dispose();
   }
 
   private static final class Chunk extends RootNode {

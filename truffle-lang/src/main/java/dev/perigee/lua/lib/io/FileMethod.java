@@ -6,6 +6,7 @@ import dev.perigee.lua.heap.LuaError;
 import dev.perigee.lua.heap.Values;
 import dev.perigee.lua.host.Channel;
 import dev.perigee.lua.host.HostException;
+import dev.perigee.lua.runtime.Builtin;
 
 /** The methods and metamethods of file handles. */
 record FileMethod(Kind kind, Handles handles, LineIterator lines) implements JavaBuiltin {
@@ -28,6 +29,16 @@ record FileMethod(Kind kind, Handles handles, LineIterator lines) implements Jav
   }
 
   @Override
+  public Style style() {
+    return kind == Kind.READ || kind == Kind.WRITE ? Style.HIDDEN : Style.INTERPRETED;
+  }
+
+  /** What Lua calls. */
+  Builtin front() {
+    return Shortcut.before(this, kind == Kind.WRITE, Shortcut.NO_DEFAULT);
+  }
+
+  @Override
   public void call(Call call) {
     try {
       switch (kind) {
@@ -47,7 +58,7 @@ record FileMethod(Kind kind, Handles handles, LineIterator lines) implements Jav
           Formats.writeArguments(call, handles.openStream(call), 1);
           call.push(call.get(0));
         }
-        case RELEASE -> handles.anyStream(call).release();
+        case RELEASE -> handles.anyStream(call).closeQuietly();
         case TOSTRING -> call.push("file (" + describe(call) + ")");
       }
     } catch (HostException e) {

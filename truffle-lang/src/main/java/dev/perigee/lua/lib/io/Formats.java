@@ -1,6 +1,9 @@
 package dev.perigee.lua.lib.io;
 
+import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
 import dev.perigee.gc.memory.Word;
+import dev.perigee.jit.guest.Pure;
+import dev.perigee.jit.guest.ReturnsWord;
 import dev.perigee.lua.builtins.Call;
 import dev.perigee.lua.builtins.Checks;
 import dev.perigee.lua.heap.Strings;
@@ -43,14 +46,18 @@ final class Formats {
   private static long named(Call call, InputBuffer input, int index, long format)
       throws HostException {
     long vm = call.vm();
-    int at = Strings.length(format) > 1 && Strings.byteAt(format, 0) == '*' ? 1 : 0;
-    return switch (Strings.length(format) == 0 ? 0 : (int) Strings.byteAt(format, at)) {
+    return switch ((int) letter(format)) {
       case 'l' -> input.line(vm, false);
       case 'L' -> input.line(vm, true);
       case 'n' -> NumeralScanner.read(vm, input);
       case 'a' -> input.take(vm, Long.MAX_VALUE);
       default -> throw call.badArgument(index, "invalid format");
     };
+  }
+
+  /** The letter that names a format, after the star that older Luas wanted. */
+  static long letter(long format) {
+    return Strings.byteAt(format, Strings.byteAt(format, 0) == '*' ? 1 : 0);
   }
 
   static void writeArguments(Call call, Stream stream, int first) throws HostException {
@@ -62,7 +69,10 @@ final class Formats {
   }
 
   /** Unlike {@code tostring}, {@code write} does not mark a whole float as one. */
-  private static long bareFloat(long vm, double value) {
+  @TruffleBoundary
+  @Pure
+  @ReturnsWord
+  static long bareFloat(long vm, double value) {
     String text = Numerals.toString(value);
     return Strings.of(vm, text.endsWith(".0") ? text.substring(0, text.length() - 2) : text);
   }

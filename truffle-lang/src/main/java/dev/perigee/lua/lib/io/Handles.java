@@ -33,7 +33,7 @@ final class Handles {
   }
 
   long create(Stream stream) {
-    long handle = Userdata.create(context.vm(), stream);
+    long handle = Userdata.create(context.vm(), stream, stream.slot());
     Values.setMetatable(context.vm(), handle, context.heap().slots().get(metatable));
     return handle;
   }
@@ -71,12 +71,16 @@ final class Handles {
     return stream;
   }
 
+  int defaultSlot(boolean output) {
+    return output ? defaultOutput : defaultInput;
+  }
+
   long defaultHandle(boolean output) {
-    return context.heap().slots().get(output ? defaultOutput : defaultInput);
+    return context.heap().slots().get(defaultSlot(output));
   }
 
   void setDefault(boolean output, long handle) {
-    context.heap().slots().set(output ? defaultOutput : defaultInput, handle);
+    context.heap().slots().set(defaultSlot(output), handle);
   }
 
   Stream defaultStream(Call call, boolean output) {

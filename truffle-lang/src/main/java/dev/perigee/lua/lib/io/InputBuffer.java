@@ -1,100 +1,61 @@
 package dev.perigee.lua.lib.io;
 
+import dev.perigee.gc.memory.Header;
 import dev.perigee.gc.memory.Word;
 import dev.perigee.lua.heap.Strings;
-import dev.perigee.lua.host.Channel;
 import dev.perigee.lua.host.HostException;
 
-/** The bytes that a stream has read ahead, and the ways to take them as Lua strings. */
+/** A stream's input, read ahead as need be. */
 public final class InputBuffer {
   static final int END = -1;
 
   private final Stream stream;
-  private byte[] bytes = new byte[0];
-  private int position;
-  private int limit;
 
   InputBuffer(Stream stream) {
     this.stream = stream;
   }
 
-  int size() {
-    return limit - position;
-  }
-
-  void clear() {
-    position = 0;
-    limit = 0;
-  }
-
-  /** Seeks back over the unread bytes; where that is impossible, they stay. */
-  void giveBack(Channel channel) {
-    try {
-      if (position < limit) {
-        channel.seek(Channel.Origin.CURRENT, -size());
-        clear();
-      }
-    } catch (HostException expected) {
-      // A pipe or a terminal.
-    }
-  }
-
   /** The next byte, or {@link #END}. */
   int peek() throws HostException {
-    return position < limit || fill() ? bytes[position] & 0xff : END;
+    long buffer = stream.buffer();
+    return Buffers.unread(buffer) > 0 || stream.fill()
+        ? (int) Strings.byteAt(buffer, Buffers.get(buffer, Buffers.READ_AT))
+        : END;
   }
 
-  /** Takes the byte that {@link #peek} gave. */
-  void skip() {
-    position++;
-  }
-
-  private boolean fill() throws HostException {
-    if (bytes.length == 0) {
-      bytes = new byte[Stream.BUFFER_BYTES];
-    }
-    clear();
-    limit = stream.readChannel(bytes, 0, bytes.length);
-    return limit > 0;
+  /** Takes bytes that have been read ahead. */
+  void skip(long count) {
+    long buffer = stream.buffer();
+    Buffers.set(buffer, Buffers.READ_AT, Buffers.get(buffer, Buffers.READ_AT) + count);
   }
 
   /** The next line, or nil at the end. */
   long line(long vm, boolean keepsNewline) throws HostException {
-    Pieces pieces = null;
-    while (peek() != END) {
-      int start = position;
-      int end = endOfLine();
-      if (end < limit) {
-        position = end + 1;
-        int length = (keepsNewline ? position : end) - start;
-        return pieces == null
-            ? Strings.of(vm, bytes, start, length)
-            : pieces.add(bytes, start, length).toLua(vm);
-      }
-      pieces = (pieces == null ? new Pieces() : pieces).add(bytes, start, end - start);
-      position = end;
+    if (peek() == END) {
+      return Word.NIL;
     }
-    return pieces == null ? Word.NIL : pieces.toLua(vm);
-  }
-
-  private int endOfLine() {
-    byte[] searched = bytes;
-    int end = limit;
-    for (int i = position; i < end; i++) {
-      if (searched[i] == '\n') {
-        return i;
-      }
+    long buffer = stream.buffer();
+    long line = Buffers.line(vm, buffer, keepsNewline);
+    if (line != Word.NIL) {
+      return line;
     }
-    return end;
+    Pieces pieces = new Pieces();
+    do {
+      move(Buffers.lineLength(buffer), pieces);
+    } while (Buffers.unread(buffer) == 0 && stream.fill());
+    long newline = Math.min(1, Buffers.unread(buffer));
+    if (keepsNewline) {
+      move(newline, pieces);
+    } else {
+      skip(newline);
+    }
+    return pieces.toLua(vm);
   }
 
   /** This many bytes, or those that are left. */
   long take(long vm, long count) throws HostException {
-    if (count > size()) {
-      return gather(count).toLua(vm);
-    }
-    position += (int) count;
-    return Strings.of(vm, bytes, position - (int) count, (int) count);
+    long bytes = Buffers.take(vm, stream.buffer(), count);
+    return bytes == Word.NIL ? gather(count).toLua(vm) : bytes;
   }
 
   public byte[] rest() throws HostException {
@@ -104,10 +65,14 @@ public final class InputBuffer {
   private Pieces gather(long count) throws HostException {
     Pieces pieces = new Pieces();
     while (pieces.length() < count && peek() != END) {
-      int length = (int) Math.min(count - pieces.length(), size());
-      pieces.add(bytes, position, length);
-      position += length;
+      move(Math.min(count - pieces.length(), Buffers.unread(stream.buffer())), pieces);
     }
     return pieces;
+  }
+
+  private void move(long count, Pieces pieces) {
+    long buffer = stream.buffer();
+    pieces.add(buffer + Header.BODY + Buffers.get(buffer, Buffers.READ_AT), (int) count);
+    skip(count);
   }
 }

@@ -9,6 +9,7 @@ import dev.perigee.lua.host.Channel;
 import dev.perigee.lua.host.Host;
 import dev.perigee.lua.host.HostException;
 import dev.perigee.lua.host.OpenMode;
+import dev.perigee.lua.runtime.Builtin;
 
 /** The functions of the table {@code io}. */
 record IoFunction(Kind kind, Handles handles, LineIterator lines) implements JavaBuiltin {
@@ -32,6 +33,16 @@ record IoFunction(Kind kind, Handles handles, LineIterator lines) implements Jav
   @Override
   public String name() {
     return kind.name();
+  }
+
+  @Override
+  public Style style() {
+    return kind == Kind.READ || kind == Kind.WRITE ? Style.HIDDEN : Style.INTERPRETED;
+  }
+
+  /** What Lua calls. */
+  Builtin front() {
+    return Shortcut.before(this, kind == Kind.WRITE, handles.defaultSlot(kind == Kind.WRITE));
   }
 
   @Override

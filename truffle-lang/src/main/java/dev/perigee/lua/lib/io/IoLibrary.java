@@ -23,7 +23,7 @@ public final class IoLibrary {
       } else if (kind == FileMethod.Kind.TOSTRING) {
         Modules.define(context, metatable, "__tostring", method);
       } else {
-        Modules.define(context, methods, method);
+        Modules.define(context, methods, method.front());
       }
     }
     Tables.set(vm, metatable, "__name", Strings.of(vm, Handles.TYPE_NAME));
@@ -31,7 +31,7 @@ public final class IoLibrary {
 
     long io = Tables.create(vm);
     for (IoFunction.Kind kind : IoFunction.Kind.values()) {
-      Modules.define(context, io, new IoFunction(kind, handles, lines));
+      Modules.define(context, io, new IoFunction(kind, handles, lines).front());
     }
     handles.setDefault(false, handles.create(streams.input()));
     handles.setDefault(true, handles.create(streams.output()));

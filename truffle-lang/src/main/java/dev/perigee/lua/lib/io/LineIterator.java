@@ -3,15 +3,26 @@ package dev.perigee.lua.lib.io;
 import dev.perigee.gc.memory.Word;
 import dev.perigee.lua.builtins.Call;
 import dev.perigee.lua.builtins.JavaBuiltin;
-import dev.perigee.lua.heap.Cells;
 import dev.perigee.lua.heap.Tables;
 import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.lua.heap.Values;
 import dev.perigee.lua.host.HostException;
 
 /** The functions that {@code lines} returns. Their upvalues: handle, formats, whether to close. */
-record LineIterator(Handles handles) implements JavaBuiltin {
+final class LineIterator implements JavaBuiltin {
   private static final int MAX_FORMATS = 250;
+
+  private final Handles handles;
+  private final Shortcut front = new Shortcut(Shortcut.Kind.NEXT_LINE, this, Shortcut.NO_DEFAULT);
+
+  LineIterator(Handles handles) {
+    this.handles = handles;
+  }
+
+  @Override
+  public Style style() {
+    return Style.HIDDEN;
+  }
 
   @Override
   public String name() {
@@ -27,13 +38,13 @@ record LineIterator(Handles handles) implements JavaBuiltin {
     for (int index = 1; index < call.count(); index++) {
       Tables.setInteger(call.vm(), formats, index, call.has(index) ? call.get(index) : Word.FALSE);
     }
-    return call.context().function(this).newClosure(handle, formats, Word.ofBoolean(closes));
+    return call.context().function(front).newClosure(handle, formats, Word.ofBoolean(closes));
   }
 
   @Override
   public void call(Call call) {
-    Stream stream = handles.streamOf(Cells.get(call.cell(0)));
-    long formats = Cells.get(call.cell(1));
+    Stream stream = handles.streamOf(call.get(0));
+    long formats = call.get(1);
     if (stream == null || stream.isClosed() || !Values.isTable(formats)) {
       throw call.error("file is already closed");
     }
@@ -45,8 +56,8 @@ record LineIterator(Handles handles) implements JavaBuiltin {
     }
     if (ValueLists.at(call.vm(), 0) == Word.NIL) {
       ValueLists.set(call.vm());
-      if (Word.isTruthy(Cells.get(call.cell(2)))) {
-        stream.release();
+      if (Word.isTruthy(call.get(2))) {
+        stream.closeQuietly();
       }
     }
   }

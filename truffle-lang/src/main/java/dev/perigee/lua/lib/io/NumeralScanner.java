@@ -20,7 +20,7 @@ final class NumeralScanner {
   /** The number, or nil. */
   static long read(long vm, InputBuffer input) throws HostException {
     while (Numerals.isSpace(input.peek())) {
-      input.skip();
+      input.skip(1);
     }
     Number number = new NumeralScanner(input).scan();
     if (number instanceof Long integer) {
@@ -60,7 +60,7 @@ final class NumeralScanner {
     tooLong = text.length() == MAX_LENGTH;
     if (!tooLong) {
       text.append((char) input.peek());
-      input.skip();
+      input.skip(1);
     }
     return !tooLong;
   }

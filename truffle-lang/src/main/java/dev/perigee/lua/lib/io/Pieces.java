@@ -4,7 +4,6 @@ import dev.perigee.gc.memory.Header;
 import dev.perigee.gc.memory.Memory;
 import dev.perigee.lua.heap.Strings;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** Input of unknown length, kept in parts so that growing it copies nothing. */
@@ -16,13 +15,14 @@ final class Pieces {
     return length;
   }
 
-  Pieces add(byte[] source, int start, int count) {
+  void add(long address, int count) {
     if (count > Strings.MAX_LENGTH - length) {
       throw new OutOfMemoryError();
     }
-    parts.add(Arrays.copyOfRange(source, start, start + count));
+    byte[] part = new byte[count];
+    Memory.read(address, part, 0, count);
+    parts.add(part);
     length += count;
-    return this;
   }
 
   long toLua(long vm) {

@@ -1,8 +1,10 @@
 package dev.perigee.lua.lib.io;
 
 import dev.perigee.gc.heap.Peer;
+import dev.perigee.gc.heap.Slots;
 import dev.perigee.gc.memory.Header;
 import dev.perigee.gc.memory.Memory;
+import dev.perigee.gc.memory.Word;
 import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.host.Channel;
 import dev.perigee.lua.host.HostException;
@@ -13,12 +15,10 @@ import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A channel with buffers, as C's {@code FILE} is, and the peer of a Lua file handle. At most one of
- * its two buffers holds anything: writing gives back what was read ahead, and reading flushes.
+ * A channel with a buffer, as C's {@code FILE} is, and the peer of a Lua file handle. Writing gives
+ * back what was read ahead, and reading flushes.
  */
 public final class Stream implements Peer {
-  static final int BUFFER_BYTES = 32 << 10;
-
   /** When written bytes reach the channel. */
   enum Buffering {
     NO,
@@ -30,10 +30,12 @@ public final class Stream implements Peer {
   private final Channel channel;
   private final OpenMode mode;
   private final InputBuffer input;
-  private byte[] output = new byte[0];
-  private int pending;
+  private final Slots slots;
+
+  /** Holds the buffer, or nil once the stream is closed. */
+  private final int slot;
+
   private Buffering buffering;
-  private boolean closed;
 
   Stream(Streams owner, Channel channel, OpenMode mode, Buffering buffering) {
     this.owner = owner;
@@ -41,37 +43,86 @@ public final class Stream implements Peer {
     this.mode = mode;
     this.buffering = buffering;
     input = new InputBuffer(this);
+    slots = owner.heap().slots();
+    slot = slots.strong(Buffers.create(owner.heap().vm()));
+  }
+
+  int slot() {
+    return slot;
+  }
+
+  /** Stale once Lua has run. */
+  long buffer() {
+    return slots.get(slot);
   }
 
   boolean isClosed() {
-    return closed;
+    return buffer() == Word.NIL;
   }
 
   public InputBuffer input() {
     return input;
   }
 
-  int readChannel(byte[] target, int start, int length) throws HostException {
+  /** Reads ahead, when nothing is unread. Returns false at the end. */
+  boolean fill() throws HostException {
     flush();
     owner.beforeWaitingFor(this);
-    return channel.read(target, start, length);
+    long buffer = buffer();
+    Buffers.set(buffer, Buffers.WRITE_END, 0);
+    int count = channel.read(owner.bytes(), 0, Buffers.CAPACITY);
+    Memory.write(buffer + Header.BODY + Buffers.DATA, owner.bytes(), 0, count);
+    setUnread(count);
+    return count > 0;
+  }
+
+  private void setUnread(int count) {
+    Buffers.set(buffer(), Buffers.READ_AT, Buffers.DATA);
+    Buffers.set(buffer(), Buffers.READ_END, Buffers.DATA + count);
+  }
+
+  /** Seeks back over the unread bytes; where that is impossible, they stay. */
+  void giveBack() {
+    try {
+      if (Buffers.unread(buffer()) > 0) {
+        seek(Channel.Origin.CURRENT, 0);
+      }
+    } catch (HostException expected) {
+      // A pipe or a terminal.
+    }
   }
 
   /** Writes a Lua string. */
   void write(long string) throws HostException {
-    startWriting();
-    int length = (int) Strings.length(string);
-    for (int done = 0; done < length; ) {
-      if (pending == output.length) {
+    long buffer = buffer();
+    if (Buffers.get(buffer, Buffers.WRITE_END) == 0) {
+      startWriting();
+    }
+    long length = Strings.length(string);
+    long urgent = buffering == Buffering.FULL ? 0 : length;
+    while (buffering == Buffering.LINE
+        && urgent > 0
+        && Strings.byteAt(string, urgent - 1) != '\n') {
+      urgent--;
+    }
+    if (urgent > 0) {
+      put(string, 0, urgent);
+      flush();
+    }
+    put(string, urgent, length);
+  }
+
+  private void put(long string, long from, long to) throws HostException {
+    long buffer = buffer();
+    for (long done = from; done < to; ) {
+      if (Buffers.get(buffer, Buffers.WRITE_AT) == Buffers.END) {
         flush();
       }
-      int count = Math.min(length - done, output.length - pending);
-      Memory.read(string + Header.BODY + done, output, pending, count);
-      pending += count;
+      long at = Buffers.get(buffer, Buffers.WRITE_AT);
+      long count = Math.min(to - done, Buffers.END - at);
+      Strings.copy(string, done, buffer, at, count);
+      Buffers.set(buffer, Buffers.WRITE_AT, at + count);
       done += count;
-    }
-    if (buffering != Buffering.FULL) {
-      applyBuffering();
     }
   }
 
@@ -88,37 +139,27 @@ public final class Stream implements Peer {
   private void startWriting() throws HostException {
     if (!mode.writes()) {
       throw new HostException(HostException.BAD_DESCRIPTOR);
-    } else if (output.length == 0) {
-      output = new byte[BUFFER_BYTES];
     }
-    input.giveBack(channel);
-  }
-
-  private void applyBuffering() throws HostException {
-    int end = pending;
-    while (buffering == Buffering.LINE && end > 0 && output[end - 1] != '\n') {
-      end--;
-    }
-    int rest = pending - end;
-    pending = end;
-    flush();
-    System.arraycopy(output, end, output, 0, rest);
-    pending = rest;
+    giveBack();
+    setUnread(0);
+    Buffers.set(buffer(), Buffers.WRITE_END, buffering == Buffering.FULL ? Buffers.END : 0);
   }
 
   /** Bytes that cannot be written are dropped. */
   void flush() throws HostException {
-    if (pending > 0) {
-      int count = pending;
-      pending = 0;
-      channel.write(output, 0, count);
+    long buffer = buffer();
+    int count = (int) Buffers.get(buffer, Buffers.WRITE_AT) - Buffers.DATA;
+    if (count > 0) {
+      Buffers.set(buffer, Buffers.WRITE_AT, Buffers.DATA);
+      Memory.read(buffer + Header.BODY + Buffers.DATA, owner.bytes(), 0, count);
+      channel.write(owner.bytes(), 0, count);
     }
   }
 
   /** As {@link #flush}, and the channel's position is then the stream's. */
   void synchronize() throws HostException {
     flush();
-    input.giveBack(channel);
+    giveBack();
   }
 
   public void flushQuietly() {
@@ -131,9 +172,9 @@ public final class Stream implements Peer {
 
   long seek(Channel.Origin origin, long offset) throws HostException {
     flush();
-    long position =
-        channel.seek(origin, origin == Channel.Origin.CURRENT ? offset - input.size() : offset);
-    input.clear();
+    long ahead = origin == Channel.Origin.CURRENT ? Buffers.unread(buffer()) : 0;
+    long position = channel.seek(origin, offset - ahead);
+    setUnread(0);
     return position;
   }
 
@@ -143,30 +184,39 @@ public final class Stream implements Peer {
 
   void setBuffering(Buffering buffering) throws HostException {
     flush();
+    Buffers.set(buffer(), Buffers.WRITE_END, 0);
     this.buffering = buffering;
   }
 
   @Nullable Termination close() throws HostException {
-    closed = true;
     owner.forget(this);
     Termination termination;
     try {
       flush();
     } finally {
+      slots.set(slot, Word.NIL);
       termination = channel.close();
     }
     return termination;
   }
 
   /** Closes the stream, unless it is closed or standard, and ignores failure. */
-  @Override
-  public void release() {
+  void closeQuietly() {
     try {
-      if (!closed && !owner.isStandard(this)) {
+      if (!isClosed() && !owner.isStandard(this)) {
         close();
       }
     } catch (HostException | ProgramExit expected) {
       // The program has let go of the file.
+    }
+  }
+
+  /** The last use of a stream. For one that has a handle, the collector makes it. */
+  @Override
+  public void release() {
+    if (!owner.isStandard(this)) {
+      closeQuietly();
+      slots.free(slot);
     }
   }
 }

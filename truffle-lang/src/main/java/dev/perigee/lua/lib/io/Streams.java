@@ -1,5 +1,6 @@
 package dev.perigee.lua.lib.io;
 
+import dev.perigee.gc.heap.Heap;
 import dev.perigee.gc.memory.Word;
 import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.host.Channel;
@@ -22,6 +23,7 @@ public final class Streams {
   private final Stream output;
   private final Stream error;
   private final Set<Stream> opened = new LinkedHashSet<>();
+  private final byte[] bytes = new byte[Buffers.CAPACITY];
 
   public Streams(LuaContext context, Host host) {
     this.context = context;
@@ -36,6 +38,15 @@ public final class Streams {
 
   public Host host() {
     return host;
+  }
+
+  Heap heap() {
+    return context.heap();
+  }
+
+  /** For bytes on their way between any buffer and its channel. */
+  byte[] bytes() {
+    return bytes;
   }
 
   public Stream input() {
@@ -86,13 +97,11 @@ public final class Streams {
   Stream adopt(Channel channel, OpenMode mode) {
     Stream stream = new Stream(this, channel, mode, Stream.Buffering.FULL);
     opened.add(stream);
-    context.heap().addExternalBytes(Stream.BUFFER_BYTES);
     return stream;
   }
 
   void forget(Stream stream) {
     opened.remove(stream);
-    context.heap().addExternalBytes(-Stream.BUFFER_BYTES);
   }
 
   /** A question that ends in no newline must show before its answer is awaited. */
@@ -122,7 +131,7 @@ public final class Streams {
 
   /** At exit: also leaves unread input to whichever process shares it. */
   public void finish() {
-    input.input().giveBack(host.standardInput());
+    input.giveBack();
     flushAll();
   }
 }
