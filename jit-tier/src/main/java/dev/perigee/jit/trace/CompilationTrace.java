@@ -3,6 +3,7 @@ package dev.perigee.jit.trace;
 import dev.perigee.jit.code.MachineCode;
 import dev.perigee.jit.eval.InliningLog;
 import dev.perigee.jit.guest.GuestFunction;
+import dev.perigee.jit.guest.Position;
 import dev.perigee.jit.ir.Block;
 import dev.perigee.jit.ir.Graph;
 import dev.perigee.jit.ir.Node;
@@ -139,18 +140,18 @@ public final class CompilationTrace implements InliningLog, Remarks, BiConsumer<
   }
 
   @Override
-  public void applied(Node node, String what) {
-    remark(node, what, null);
+  public void applied(@Nullable Position loop, Node node, String what) {
+    remark(pointOf(loop, node), node, what, null);
   }
 
   @Override
-  public void declined(Node node, String what, String why) {
-    remark(node, what, why);
+  public void declined(@Nullable Position loop, Node node, String what, String why) {
+    remark(pointOf(loop, node), node, what, why);
   }
 
   /** A pass may run again; what it has done once stays done. */
-  private void remark(Node node, String what, @Nullable String objection) {
-    SourcePoint point = pointOf(node);
+  private void remark(
+      @Nullable SourcePoint point, Node node, String what, @Nullable String objection) {
     Subject subject = new Subject(node, what);
     Remark earlier = loopRemarks.get(subject);
     if (point != null && (earlier == null || earlier.objection() != null)) {
@@ -159,13 +160,14 @@ public final class CompilationTrace implements InliningLog, Remarks, BiConsumer<
     }
   }
 
-  private static @Nullable SourcePoint pointOf(Node node) {
-    SourcePoint point = node.point();
-    Block block = node.block();
-    for (int i = 0; point == null && block != null && i < block.nodes().size(); i++) {
-      point = block.nodes().get(i).point();
+  /** What concerns a whole loop goes to its back edge, which has the line of the loop's head. */
+  private static @Nullable SourcePoint pointOf(@Nullable Position loop, Node node) {
+    boolean wholeLoop = node.op() == Op.PHI || node.op() == Op.BRANCH || node.op() == Op.JUMP;
+    if (loop == null || !wholeLoop && node.point() != null) {
+      return node.point();
     }
-    return point;
+    int pc = Math.max(loop.pc(), loop.function().loopEnd(loop.pc()));
+    return new SourcePoint(null, loop.function(), pc);
   }
 
   private static Remark.Topic topicOf(Node node, String what) {
