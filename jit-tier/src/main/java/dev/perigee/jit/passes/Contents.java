@@ -4,6 +4,7 @@ import dev.perigee.gc.memory.Region;
 import dev.perigee.jit.ir.Access;
 import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Op;
+import dev.perigee.jit.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -88,11 +89,24 @@ final class Contents {
   /** Whether a store could touch an entry's bytes, if their bases were the same. */
   static boolean mayOverlap(Entry entry, Node store) {
     Access access = store.payload(Access.class);
-    if (!entry.access().region().overlaps(access.region())) {
-      return false;
+    return entry.access().region().overlaps(access.region()) && offsetsMayMeet(entry, store);
+  }
+
+  /** Forgets what a load may read, through whichever region. */
+  void forgetRead(Node load) {
+    for (int i = entries.size() - 1; i >= 0; i--) {
+      Entry entry = entries.get(i);
+      boolean ofObjects = entry.base().type() == Type.VALUE && load.input(0).type() == Type.VALUE;
+      if (!ofObjects || offsetsMayMeet(entry, load)) {
+        entries.remove(i);
+      }
     }
+  }
+
+  private static boolean offsetsMayMeet(Entry entry, Node loadOrStore) {
+    Access access = loadOrStore.payload(Access.class);
     Node a = entry.offset();
-    Node b = store.input(1);
+    Node b = loadOrStore.input(1);
     if (variablePart(a) != variablePart(b)) {
       return true;
     }

@@ -67,7 +67,9 @@ final class Facts extends Knowledge {
     Node subject = WordClass.subject(condition);
     if (subject != null && subject.type() == Type.VALUE) {
       int classes = classes(subject) & WordClass.giving(condition, outcome);
-      Node word = WordClass.isOneWord(classes) ? graph.constant(WordClass.onlyWord(classes)) : null;
+      // NONE passes for a reference, and a load through a constant would lose its guard.
+      boolean isKnown = WordClass.isOneWord(classes) && classes != WordClass.NONE;
+      Node word = isKnown ? graph.constant(WordClass.onlyWord(classes)) : null;
       add(subject, classes, Range.ALL, word);
     }
     if (condition.op() == Op.EQUAL && outcome && condition.input(1).isAnyConstant()) {
@@ -75,6 +77,11 @@ final class Facts extends Knowledge {
     } else if (condition.op() == Op.LESS || condition.op() == Op.BELOW) {
       assumeOrder(condition, outcome);
     }
+  }
+
+  /** Says what the edges into a merge have shown of a phi's inputs. */
+  void describe(Node phi, int classes, Range range) {
+    add(phi, classes, range, null);
   }
 
   private void assumeOrder(Node condition, boolean outcome) {

@@ -36,7 +36,7 @@ final class GuardMerging {
           Node weak = earlier.get(subjectOf(node));
           if (weak == null && node.payload(Reason.class).repeatsTest()) {
             earlier.put(subjectOf(node), node);
-          } else if (weak != null && (classes(weak, false) & classes(node, true)) == 0) {
+          } else if (weak != null && canReplace(node, weak)) {
             Node test = Edits.copy(graph, node.input(0), node.input(0).inputs().clone());
             test.setBlock(block);
             nodes.remove(i);
@@ -47,6 +47,13 @@ final class GuardMerging {
         }
       }
     }
+  }
+
+  private static boolean canReplace(Node strict, Node weak) {
+    int failing = classes(weak, false);
+    // The test for an integer reads the header of a reference, which NONE does not have.
+    boolean mayCrash = strict.input(0).op() == Op.IS_INTEGER && (failing & WordClass.NONE) != 0;
+    return !mayCrash && (failing & classes(strict, true)) == 0;
   }
 
   private static boolean recompiles(Node guard) {

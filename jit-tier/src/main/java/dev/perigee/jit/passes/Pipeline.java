@@ -52,7 +52,9 @@ public final class Pipeline {
     STRENGTH_REDUCTION(When.LOOPS),
     COUNTING_DOWN(When.LOOPS),
     ENTRY_POLLS(When.NO_LOOPS),
+    DEAD_STORES(When.ALWAYS),
     BOX_SINKING(When.ALWAYS),
+    SINKING(When.ALWAYS),
     DEAD_CODE(When.ALWAYS),
     STATEPOINT_BASES(When.LOOPS);
 
@@ -108,6 +110,8 @@ public final class Pipeline {
           CountingDown.run(graph, options.remarks());
         }
         case ENTRY_POLLS -> EntryPolls.run(graph);
+        case DEAD_STORES -> DeadStores.run(graph);
+        case SINKING -> Sinking.run(graph);
         case BOX_SINKING -> BoxSinking.run(graph);
         case DEAD_CODE -> DeadCode.run(graph);
         case STATEPOINT_BASES -> {
@@ -152,8 +156,10 @@ public final class Pipeline {
           Pass.STRENGTH_REDUCTION,
           Pass.COUNTING_DOWN,
           Pass.ENTRY_POLLS,
+          Pass.DEAD_STORES,
           Pass.BOX_SINKING,
           Pass.DEAD_CODE,
+          Pass.SINKING,
           Pass.STATEPOINT_BASES);
 
   private Pipeline() {}

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ValueNumbering extends Builder {
   private final Dominators dominators;
+  private final Loops loops;
   private final Facts facts;
   private final MemoryFlow memory;
 
@@ -33,6 +34,11 @@ final class ValueNumbering extends Builder {
 
   /** By block id: the walk has been through it and out at its end. */
   private final boolean[] passed;
+
+  /** For each phi: what may arrive along the edges that the walk has passed. */
+  private final Map<Node, Arrivals> arrivals = new HashMap<>();
+
+  private record Arrivals(int classes, Range range) {}
 
   private record Key(
       Op op, long immediate, @Nullable Node first, @Nullable Node second, @Nullable Node third) {
@@ -71,7 +77,8 @@ final class ValueNumbering extends Builder {
     super(graph, facts);
     this.facts = facts;
     dominators = new Dominators(graph);
-    memory = new MemoryFlow(graph, new Loops(graph, dominators));
+    loops = new Loops(graph, dominators);
+    memory = new MemoryFlow(graph, loops);
     passed = new boolean[graph.blockCount()];
   }
 
@@ -126,8 +133,26 @@ final class ValueNumbering extends Builder {
       }
     }
     memory.leave(block);
+    noteArrivals(block);
     passed[block.id()] = true;
     return true;
+  }
+
+  private void noteArrivals(Block block) {
+    for (Block next : block.successors()) {
+      int edge = next.predecessors().indexOf(block);
+      for (Node phi : next.phis()) {
+        Node input = facts.simplest(phi.input(edge));
+        int classes = facts.classes(input);
+        Range range = facts.range(input);
+        Arrivals others = arrivals.get(phi);
+        arrivals.put(
+            phi,
+            others == null
+                ? new Arrivals(classes, range)
+                : new Arrivals(classes | others.classes(), range.union(others.range())));
+      }
+    }
   }
 
   private static boolean leadsTo(Block from, Block to) {
@@ -145,6 +170,8 @@ final class ValueNumbering extends Builder {
       Node same = phi.inputCount() <= 3 ? available.putIfAbsent(Key.of(phi), phi) : null;
       if (same != null && same.type() == phi.type()) {
         phis.remove(i).replaceWith(same);
+      } else if (arrivals.containsKey(phi) && loops.headedBy(block) == null) {
+        facts.describe(phi, arrivals.get(phi).classes(), arrivals.get(phi).range());
       }
     }
   }

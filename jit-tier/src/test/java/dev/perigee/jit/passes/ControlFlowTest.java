@@ -107,4 +107,26 @@ class ControlFlowTest {
     assertSame(sample.node("i"), sample.only(Op.PHI));
     assertSame(sample.node("p"), sample.result());
   }
+
+  private static Sample branchTo(String left, String right) {
+    return Sample.withArguments(
+            """
+              other = state["other"] b
+              test = is_float a
+              negated = xor test, 1
+              branch negated -> left, right
+            left:
+              %s
+            right:
+              %s
+            """
+                .formatted(left, right))
+        .after(ControlFlow::run);
+  }
+
+  @Test
+  void twoDeoptimizationsAreOneOnlyInTheSameState() {
+    assertEquals(0, branchTo("deoptimize @s", "deoptimize @s").all(Op.GUARD).size());
+    assertEquals(1, branchTo("deoptimize @s", "deoptimize @other").all(Op.GUARD).size());
+  }
 }

@@ -8,6 +8,7 @@ import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Op;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class EscapeAnalysisTest {
@@ -156,5 +157,44 @@ class EscapeAnalysisTest {
     analyzed(text, "").assertCount(0, Op.ALLOCATE).assertCount(1, Op.PHI);
     Sample escaping = analyzed(text, "store[value fields] other, 8, object #1");
     assertSame(escaping.block("entry"), escaping.only(Op.ALLOCATE).block());
+  }
+
+  private static Sample analyse(String rest) {
+    return Sample.withArguments(
+            """
+              inner = allocate 24
+              store[value f] inner, 16, a
+              outer = allocate 24
+              store[value f] outer, 16, inner
+              held = state["held"] outer, inner
+            """
+                + rest)
+        .after(EscapeAnalysis::run)
+        .afterTidied(ValueNumbering::run);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"x, 0", "inner, 2"})
+  void anObjectThatALoopReplacesIsVirtualUnlessItHasTwoNames(String compared, int allocations) {
+    Sample sample =
+        analyse(
+            """
+              checkpoint @s
+              jump -> head
+            head:
+              x:value = phi inner, next
+              test = is_float b
+              branch test -> body, done
+            body:
+              next = allocate 24
+              store[value f] next, 16, c
+              jump -> head
+            done:
+              y = load[value f] x, 16
+              same = equal x, %s
+              return 2, y, same
+            """
+                .formatted(compared));
+    assertEquals(allocations, sample.all(Op.ALLOCATE).size());
   }
 }

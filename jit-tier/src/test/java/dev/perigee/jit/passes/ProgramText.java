@@ -1,5 +1,9 @@
 package dev.perigee.jit.passes;
 
+import dev.perigee.jit.ir.Block;
+import dev.perigee.jit.ir.Graph;
+import dev.perigee.jit.ir.IrParser;
+import dev.perigee.jit.ir.Reason;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,11 +17,14 @@ final class ProgramText {
 
   final String[] registers;
   private final List<String> lines = new ArrayList<>(List.of("entry:"));
+  private final boolean stepping;
   private String block = "entry";
   private String state = "";
   private int names;
 
-  ProgramText(int registerCount) {
+  /** With {@code stepping}, a poll shows the state of every instruction to a trace. */
+  ProgramText(int registerCount, boolean stepping) {
+    this.stepping = stepping;
     registers = new String[registerCount];
   }
 
@@ -43,6 +50,9 @@ final class ProgramText {
   void capture(String position) {
     String outer = value("state[\"outer\"]", registers[registers.length - 1]);
     state = value("state[\"" + position + "\"]", String.join(", ", registers) + " @" + outer);
+    if (stepping) {
+      withState("poll");
+    }
   }
 
   void withState(String text) {
@@ -54,21 +64,23 @@ final class ProgramText {
     String failed = name();
     branch(condition, passed, failed);
     start(failed);
-    deoptimize();
+    withState("deoptimize[check]");
     start(passed);
   }
 
+  /** Reaches an instruction that has never run. */
   void deoptimize() {
-    withState("deoptimize[\"unseen\"]");
+    withState("deoptimize[unseen]");
   }
 
   void branch(String condition, String whenTrue, String whenFalse) {
     line("branch " + condition + " -> " + whenTrue + ", " + whenFalse);
   }
 
+  /** Frequencies are arbitrary: they may change what passes do, but not what a program does. */
   void start(String label) {
     block = label;
-    lines.add(label + ":");
+    lines.add(label + " *" + (1 << names % 7) / 4.0 + ":");
   }
 
   void start(String label, String[] values) {
@@ -107,8 +119,16 @@ final class ProgramText {
     lines.set(header.line(), text.toString());
   }
 
-  @Override
-  public String toString() {
-    return String.join("\n", lines) + "\n";
+  /** A check's exit repeats the branch that leads to it, and no other exit repeats any. */
+  Graph parse() {
+    Graph graph = IrParser.parse(String.join("\n", lines));
+    for (Block exit : graph.blocks()) {
+      if (exit.terminator().payload() instanceof Reason reason) {
+        int branch = exit.predecessors().getFirst().terminator().id();
+        int end = reason.text().equals("check") ? branch + 1 : branch;
+        exit.terminator().setPayload(new Reason(reason.text(), reason.action(), branch, end));
+      }
+    }
+    return graph;
   }
 }

@@ -1,6 +1,7 @@
 package dev.perigee.jit.passes;
 
 import dev.perigee.gc.memory.Word;
+import dev.perigee.jit.ir.Graph;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -21,22 +22,24 @@ final class RandomPrograms {
   };
 
   private final Random random;
-  private final ProgramText out = new ProgramText(REGISTERS);
-  private final String[] registers = out.registers;
+  private final ProgramText out;
+  private final String[] registers;
 
   private record Breaks(String label, List<ProgramText.Edge> edges) {}
 
   private final List<Breaks> loops = new ArrayList<>();
 
-  private RandomPrograms(long seed) {
+  private RandomPrograms(long seed, boolean stepping) {
+    out = new ProgramText(REGISTERS, stepping);
+    registers = out.registers;
     random = new Random(seed * 0x9E37_79B9_7F4A_7C15L);
   }
 
-  static String text(long seed) {
-    return new RandomPrograms(seed).function();
+  static Graph graph(long seed, boolean stepping) {
+    return new RandomPrograms(seed, stepping).function();
   }
 
-  private String function() {
+  private Graph function() {
     registers[0] = out.value("incoming #2");
     registers[FLOAT] = out.value("incoming #3");
     registers[3] = out.value("incoming #4");
@@ -45,7 +48,7 @@ final class RandomPrograms {
     registers[ANY] = "" + Word.NIL;
     statements(3, 4 + random.nextInt(8));
     out.line("return 3, " + integer() + ", " + any() + ", " + any());
-    return out.toString();
+    return out.parse();
   }
 
   private void statements(int depth, int count) {
@@ -157,6 +160,9 @@ final class RandomPrograms {
     int field = random.nextInt(3);
     Object offset = field == 2 && random.nextInt(3) == 0 ? variableOffset() : 16 + 8 * field;
     String value = out.value("load" + FIELD, checkedTable(), offset);
+    if (field < 2 && random.nextBoolean()) {
+      out.check(out.value("xor", out.value("equal", value, Word.NIL), 1));
+    }
     assign(field == 2 ? ANY : 3 * field + random.nextInt(2), value);
   }
 
@@ -242,6 +248,7 @@ final class RandomPrograms {
         () -> choose(condition(), () -> registers[ANY] = any(), () -> body(depth)),
         () -> registers[ANY] = "" + Word.FALSE);
     statements(0, random.nextInt(2));
+    out.capture(out.name());
     choose(out.value("below", Word.FALSE, registers[ANY]), () -> body(depth), () -> body(depth));
   }
 

@@ -26,6 +26,20 @@ final class Sample {
     Verifier.verify(graph);
   }
 
+  /** A function whose entry starts with the arguments a, b and c, and their state s. */
+  static Sample withArguments(String body) {
+    return new Sample(
+        """
+        entry:
+          a = incoming #2
+          b = incoming #3
+          c = incoming #4
+          s = state["start"] a, b, c
+        %s
+        """,
+        body);
+  }
+
   Sample after(Consumer<Graph> pass) {
     pass.accept(graph);
     Verifier.verify(graph);

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 import dev.perigee.jit.ir.Op;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ValueNumberingTest {
@@ -198,5 +199,37 @@ class ValueNumberingTest {
 
     assertEquals(0, numbered(text, "").all(Op.STORE).getLast().immediate());
     assertEquals(1, numbered(text, "poll @s").all(Op.STORE).getLast().immediate());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          a     | 3              |         | 0
+          a     | number         |         | 0
+          fresh | b              |         | 0
+          fresh | b              | poll @s | 1
+          a     | b              |         | 1
+          a     | integer        |         | 1
+          a     | heap(64, 2, 0) |         | 1
+          """)
+  void aBarrierStaysIfAYoungObjectMayGoIntoAnOldOne(
+      String base, String value, String between, int barrier) {
+    Sample sample =
+        Sample.withArguments(
+                """
+                  raw = load[f64 g] c, 16
+                  number = box_float raw
+                  wide = float_to_int raw
+                  integer = box_integer wide
+                  fresh = allocate 24
+                  %s
+                  store[value f] %s, 16, %s #1
+                  return 0
+                """
+                    .formatted(between == null ? "" : between, base, value))
+            .afterTidied(ValueNumbering::run);
+    assertEquals(barrier, sample.all(Op.STORE).getFirst().immediate());
   }
 }
