@@ -18,13 +18,12 @@ final class Fuzz {
   private final Path folder = Path.of(System.getProperty("fuzz.folder", "target/fuzz"));
   private long seed;
 
-  private Fuzz() {}
-
   public static void main(String[] arguments) throws IOException {
     System.exit(new Fuzz().execute(List.of(arguments)) ? 0 : 1);
   }
 
-  private boolean execute(List<String> arguments) throws IOException {
+  /** Returns whether it found no fault. */
+  boolean execute(List<String> arguments) throws IOException {
     Files.createDirectories(folder);
     switch (arguments.isEmpty() ? "" : arguments.getFirst()) {
       case "run" -> {
@@ -32,7 +31,7 @@ final class Fuzz {
       }
       case "check" -> {
         List<Setup> setups = arguments.stream().skip(2).map(Setup::valueOf).toList();
-        return check(Files.readString(Path.of(arguments.get(1))), setups);
+        return check(Files.readString(folder.resolve(arguments.get(1))), setups);
       }
       case "reduce" -> reduce(Long.parseLong(arguments.get(1)), Setup.valueOf(arguments.get(2)));
       case "print" ->

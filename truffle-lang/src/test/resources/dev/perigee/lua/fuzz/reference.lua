@@ -34,6 +34,7 @@ for length in io.lines(nil, "l") do
   env._G, env.math, env.string = env, copy(math), copy(string)
   getmetatable("").__index = env.string
   local ok, log, count = pcall(assert(load(io.read(tonumber(length)), "=fuzz", "t", env)))
+  debug.sethook()
   getmetatable("").__index = string
   print(ok and count or 1)
   if not ok then print("error " .. show(log)) end
