@@ -14,6 +14,7 @@
   <description>Lua 5.4: parser, interpreter, libraries and launcher</description>
 
   <properties>
+    <perigee.cache.skip>false</perigee.cache.skip>
     <lang.jar>${project.basedir}/../lang.jar</lang.jar>
   </properties>
 
@@ -137,6 +138,29 @@
                   </manifestEntries>
                 </transformer>
               </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The launcher trains the start-up cache when it finds a new jar. A failure costs only time. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <execution>
+            <id>train-start-up-cache</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <skip>${perigee.cache.skip}</skip>
+              <target>
+                <exec executable="sh" osfamily="unix" inputstring="" failifexecutionfails="false">
+                  <arg file="${project.basedir}/../bin/perigee"/>
+                  <arg value="-v"/>
+                </exec>
+              </target>
             </configuration>
           </execution>
         </executions>

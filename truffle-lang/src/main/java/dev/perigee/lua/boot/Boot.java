@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
+import java.util.List;
 
 /** The main class of {@code lang.jar}. */
 public final class Boot {
@@ -14,10 +15,15 @@ public final class Boot {
   /** Runs the command line interface, in this JVM if it is new enough and in another if not. */
   public static void main(String[] arguments) throws Throwable {
     String version = System.getProperty("java.specification.version");
-    if (JdkFinder.isNewEnough(version)) {
+    if (!JdkFinder.isNewEnough(version)) {
+      System.exit(runOnNewerJava(version, arguments));
+    }
+    File java = new File(System.getProperty("java.home"), "bin/java");
+    List<String> cacheOptions = StartupCache.optionsFor(java, arguments);
+    if (cacheOptions.isEmpty()) {
       runHere(arguments);
     } else {
-      System.exit(runOnNewerJava(version, arguments));
+      System.exit(handOver(java, cacheOptions, arguments));
     }
   }
 
@@ -57,8 +63,12 @@ public final class Boot {
               + JdkFinder.REQUIRED_VERSION
               + " or newer was found; install one, or set JAVA_HOME to where it is.");
     }
+    return handOver(java, StartupCache.optionsFor(java, arguments), arguments);
+  }
+
+  private static int handOver(File java, List<String> options, String[] arguments) {
     try {
-      return HandOver.run(java, arguments);
+      return HandOver.run(java, options, arguments);
     } catch (IOException | InterruptedException e) {
       return fail("cannot hand over to " + java + ": " + e.getMessage());
     }

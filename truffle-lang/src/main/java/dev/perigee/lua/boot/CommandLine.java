@@ -44,6 +44,14 @@ public final class CommandLine {
     return encode(words);
   }
 
+  /** Whether the command is known to be {@code java -jar FILE} and the arguments, no more. */
+  static boolean isPlainJarCommand(String[] arguments) {
+    List<byte[]> words = originalWords(arguments);
+    return words != null
+        && words.size() == arguments.length + 3
+        && new String(words.get(1), encoding()).equals("-jar");
+  }
+
   /** The encoding in which the JVM exchanges names and arguments with the operating system. */
   static Charset encoding() {
     String name = System.getProperty("sun.jnu.encoding");

@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Runs this process's command line again on another Java. An old Java cannot {@code exec}, so it
+ * Runs this process's command line again in another JVM. Java cannot {@code exec}, so this one
  * stays as the parent: the child shares its streams, gets its signals and gives it its exit code.
  */
 final class HandOver {
@@ -33,13 +33,15 @@ final class HandOver {
     return Boolean.getBoolean(HANDED_OVER);
   }
 
-  /** Runs {@code java} to its end and returns its exit code. */
-  static int run(File java, String[] arguments) throws IOException, InterruptedException {
+  /** Runs {@code java}, with more options, to its end and returns its exit code. */
+  static int run(File java, List<String> options, String[] arguments)
+      throws IOException, InterruptedException {
     // The options suited the old JVM; one that has been removed since must not stop the new one.
     List<byte[]> words =
         CommandLine.encode(
             Arrays.asList(
                 java.getPath(), "-XX:+IgnoreUnrecognizedVMOptions", "-D" + HANDED_OVER + "=true"));
+    words.addAll(CommandLine.encode(options));
     for (byte[] word : CommandLine.afterProgramName(arguments)) {
       words.add(reachableFromChild(word));
     }

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HexFormat;
+import java.util.List;
 
 /** Hands over to the same Java, and as the child reports what reached it. */
 final class HandOverProbe {
@@ -13,7 +14,9 @@ final class HandOverProbe {
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
     if (!HandOver.hasHappened()) {
-      System.exit(HandOver.run(new File(System.getProperty("java.home"), "bin/java"), arguments));
+      System.exit(
+          HandOver.run(
+              new File(System.getProperty("java.home"), "bin/java"), List.of(), arguments));
     }
     switch (arguments[0]) {
       case "arguments" -> {
