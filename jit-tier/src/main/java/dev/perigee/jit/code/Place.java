@@ -18,6 +18,7 @@ public final class Place implements Site {
   private final @Nullable SafepointMap map;
   private final @Nullable Reason reason;
   private @Nullable InstalledCode code;
+  private @Nullable List<Object> positions;
 
   /**
    * Describes the place where code goes on, {@code offset} bytes after its entry.
@@ -69,12 +70,15 @@ public final class Place implements Site {
 
   @Override
   public List<Object> positions() {
-    Object[] positions = new Object[state == null ? 0 : state.depth()];
-    int index = positions.length;
-    for (FrameState frame = state; frame != null; frame = frame.outer()) {
-      positions[--index] = frame.position();
+    if (positions == null) {
+      Object[] all = new Object[state == null ? 0 : state.depth()];
+      int index = all.length;
+      for (FrameState frame = state; frame != null; frame = frame.outer()) {
+        all[--index] = frame.position();
+      }
+      positions = Arrays.asList(all);
     }
-    return Arrays.asList(positions);
+    return positions;
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.perigee.jit.ir.Block;
 import dev.perigee.jit.ir.Graph;
 import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Op;
+import dev.perigee.jit.ir.Reason;
 import dev.perigee.jit.scev.Comparison;
 import dev.perigee.jit.scev.Facts;
 import dev.perigee.jit.scev.ScalarEvolution;
@@ -162,7 +163,10 @@ public final class BoundsChecks {
     if (!forest.alwaysRuns(block, loop)) {
       return "it does not run on every iteration";
     }
-    return preheader.objectionTo(guard, speculate);
+    if (guard.payload(Reason.class).action() == Reason.Action.KEEP) {
+      return "it is expected to fail at times";
+    }
+    return preheader.objectionToGuards(speculate);
   }
 
   private void add(IndexSpan span) {

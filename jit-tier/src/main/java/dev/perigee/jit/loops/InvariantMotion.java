@@ -105,7 +105,7 @@ public final class InvariantMotion {
       }
     }
     if (node.op() == Op.GUARD) {
-      return preheader.objectionTo(node, speculate);
+      return preheader.objectionToGuards(speculate);
     }
     if (node.op() == Op.LOAD && effects.mayChange(node)) {
       return "the loop may write what it reads";

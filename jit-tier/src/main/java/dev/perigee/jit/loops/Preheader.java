@@ -36,15 +36,11 @@ final class Preheader extends Inserter {
   }
 
   /** Why a guard of the loop may not be tested here instead, or null if it may. */
-  @Nullable String objectionTo(Node guard, boolean speculate) {
+  @Nullable String objectionToGuards(boolean speculate) {
     if (!speculate) {
       return "speculation is off";
     }
-    if (entryState == null) {
-      return "the loop has no checkpoint";
-    }
-    boolean expected = guard.payload(Reason.class).action() == Reason.Action.KEEP;
-    return expected ? "it is expected to fail at times" : null;
+    return entryState == null ? "the loop has no checkpoint" : null;
   }
 
   /** Adds a guard that stands in for one of the loop's. */

@@ -22,9 +22,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Copies the first iteration of an innermost loop in which an integer turns into a float, as a sum
  * that starts at {@code 0} does. The loop that remains has floats alone, and can be unboxed.
+ * Likewise where each iteration replaces an object: the loop then starts with a new one, which
+ * escape analysis can keep virtual.
  */
 final class Peeling {
-  private static final int MAX_SIZE = 160;
+  private static final int MAX_SIZE = 320;
   private static final int MAX_LOOPS = 8;
 
   private final Graph graph;
@@ -74,11 +76,34 @@ final class Peeling {
       boolean isInteger =
           first.op() == Op.BOX_INTEGER
               || first.isConstant() && Word.isSmallInteger(first.immediate());
-      if (phi.type() == Type.VALUE && isInteger && phi.input(1 - entry).op() == Op.BOX_FLOAT) {
+      Node next = phi.input(1 - entry);
+      if (phi.type() == Type.VALUE
+          && (isInteger && next.op() == Op.BOX_FLOAT
+              || first.op() != Op.ALLOCATE && isOnlyCarried(next, loop))) {
         return phi;
       }
     }
     return null;
+  }
+
+  /** Whether a value is an object that the loop makes, and neither stores nor passes to a call. */
+  private static boolean isOnlyCarried(Node value, Loop loop) {
+    if (value.op() != Op.ALLOCATE || !loop.contains(value.block())) {
+      return false;
+    }
+    for (Block block : loop.blocks()) {
+      for (Node node : block.nodes()) {
+        boolean passesOn =
+            node.op() == Op.STORE || node.op() == Op.CALL || node.op() == Op.CALL_ROUTINE;
+        for (int i = node.op() == Op.STORE ? 2 : 0; passesOn && i < node.inputCount(); i++) {
+          if (node.input(i) == value
+              || node.input(i).op() == Op.PHI && node.input(i).type() == Type.VALUE) {
+            return false;
+          }
+        }
+      }
+    }
+    return true;
   }
 
   private void peel() {

@@ -53,6 +53,11 @@ public final class FrameCursor {
     return site != null && position(site).tailCalled() ? own | (int) Frame.TAIL_CALLED : own;
   }
 
+  /** Whether the frame is part of a compiled one, and so waits for a call. */
+  public boolean isCompiled() {
+    return site != null;
+  }
+
   public boolean isTailCalled() {
     return (flags() & Frame.TAIL_CALLED) != 0;
   }

@@ -111,7 +111,7 @@ class InvariantMotionTest {
         """;
     assertEquals(
         List.of("tested", "implied"),
-        new Optimized(whileLoop(body)).hoist(true).inLoops("tested", "implied", "safe"));
+        new Optimized(whileLoop(body)).hoist(false).inLoops("tested", "implied", "safe"));
   }
 
   @Test

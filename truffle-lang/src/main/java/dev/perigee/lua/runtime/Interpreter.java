@@ -37,7 +37,7 @@ public final class Interpreter {
   /** Above the limit, for message handlers. */
   private static final long HANDLER_STACK_BYTES = 1 << 20;
 
-  /** The frame that Java called has returned. */
+  /** The frame that Java called has returned, or an error has been {@link #raise raised}. */
   private static final int DONE = -3;
 
   /** The top frame has its link and is to start the function in {@link Vm#CALLEE}. */
@@ -56,6 +56,7 @@ public final class Interpreter {
   private final Unwinder unwinder;
   private Coroutine coroutine;
   private CallStack stack;
+  private @Nullable LuaError raised;
   private long stackAllowance = MAX_STACK_BYTES;
 
   Interpreter(LuaContext context) {
@@ -94,6 +95,12 @@ public final class Interpreter {
     Nesting.leave(vm);
   }
 
+  /** An instruction returns this to raise an error, which costs much less than throwing it. */
+  public int raise(LuaError error) {
+    raised = error;
+    return DONE;
+  }
+
   private void run(int first) {
     for (int request = first; ; ) {
       try {
@@ -101,12 +108,17 @@ public final class Interpreter {
           pollBefore(request);
         }
         dispatch(request);
-        return;
       } catch (LuaError e) {
-        request = unwinder.recover(e);
+        raised = e;
       } catch (HeapExhausted | OutOfMemoryError e) {
-        request = unwinder.recover(context.memoryError());
+        raised = context.memoryError();
       }
+      LuaError error = raised;
+      if (error == null) {
+        return;
+      }
+      raised = null;
+      request = unwinder.recover(error);
     }
   }
 

@@ -85,6 +85,6 @@ final class Unwinder {
 
   private static boolean catches(FrameCursor cursor) {
     return ((LuaFunction) cursor.function()).protects()
-        && cursor.get(Protection.NESTING) != Word.NIL;
+        && (cursor.isCompiled() || cursor.get(Protection.NESTING) != Word.NIL);
   }
 }

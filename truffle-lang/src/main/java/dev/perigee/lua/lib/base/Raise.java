@@ -1,14 +1,19 @@
 package dev.perigee.lua.lib.base;
 
-import dev.perigee.lua.builtins.Call;
-import dev.perigee.lua.builtins.JavaBuiltin;
+import dev.perigee.jit.guest.InstructionNode;
+import dev.perigee.jit.guest.Transfer;
+import dev.perigee.lua.builtins.BuiltinNode;
+import dev.perigee.lua.builtins.Checks;
 import dev.perigee.lua.heap.LuaError;
 import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.heap.Values;
+import dev.perigee.lua.runtime.Builtin;
+import dev.perigee.lua.runtime.BuiltinFunction;
 import dev.perigee.lua.runtime.Levels;
+import dev.perigee.lua.runtime.Protection;
 
 /** The builtins that raise errors, which need the stack for a position. */
-enum Raise implements JavaBuiltin {
+enum Raise implements Builtin {
   ERROR,
   /** Gets the arguments of {@code assert}, so that compiled code can fail and be kept. */
   FAILED_ASSERTION;
@@ -18,17 +23,42 @@ enum Raise implements JavaBuiltin {
     return this == ERROR ? Style.INTERPRETED : Style.HIDDEN;
   }
 
+  /** A hidden frame has the registers of a protecting one, which it never arms. */
   @Override
-  public void call(Call call) {
-    if (this == ERROR) {
-      throw at(call, (int) call.integer(1, 1), call.get(0));
-    }
-    throw call.count() > 1 ? at(call, 1, call.get(1)) : call.error("assertion failed!");
+  public int registerCount() {
+    return Protection.REGISTER_COUNT;
   }
 
-  private static LuaError at(Call call, int level, long value) {
-    String where = Values.isString(value) && level > 0 ? Levels.where(call.context(), level) : "";
-    return LuaError.of(
-        where.isEmpty() ? value : Strings.of(call.vm(), where + Strings.toJava(value)));
+  @Override
+  public InstructionNode[] build(BuiltinFunction function) {
+    return new RaiseNode(function, this).alone();
+  }
+
+  private static final class RaiseNode extends BuiltinNode {
+    private final Raise kind;
+
+    RaiseNode(BuiltinFunction function, Raise kind) {
+      super(function);
+      this.kind = kind;
+    }
+
+    @Override
+    public int execute(long vm, long frame) {
+      return context.interpreter().raise(error(vm));
+    }
+
+    private LuaError error(long vm) {
+      if (kind == ERROR) {
+        return at(vm, (int) integer(vm, 1, 1), argument(vm, 0));
+      }
+      return Transfer.count(vm) > 1
+          ? at(vm, 1, argument(vm, 1))
+          : Checks.error(context, "assertion failed!");
+    }
+
+    private LuaError at(long vm, int level, long value) {
+      String where = Values.isString(value) && level > 0 ? Levels.where(context, level) : "";
+      return LuaError.of(where.isEmpty() ? value : Strings.of(vm, where + Strings.toJava(value)));
+    }
   }
 }
