@@ -31,7 +31,7 @@ final class Execution {
   private static final int TIMEOUT_SECONDS = 30;
   private static final long PACE_NANOS = 300_000;
   private static final int FIRST_INDEX = -2;
-  private static final int LAST_INDEX = 30;
+  private static final int LAST_INDEX = 100;
   private static final List<String> FIELDS = List.of("x", "y", "z", "w");
 
   /** Slows the program, so that the compiler thread finishes while it runs. */

@@ -10,7 +10,7 @@ local function show(value)
 end
 
 local keys = {}
-for i = -2, 30 do keys[#keys + 1] = i end
+for i = -2, 100 do keys[#keys + 1] = i end
 table.move({"x", "y", "z", "w"}, 1, 4, #keys + 1, keys)
 
 local function showTable(t)
