@@ -4,6 +4,7 @@ import dev.perigee.jit.analysis.Loop;
 import dev.perigee.jit.analysis.Loops;
 import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Op;
+import dev.perigee.jit.ir.Reason;
 import dev.perigee.jit.ir.Type;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -48,9 +49,18 @@ final class Protections {
       varies = varying.get(node.input(i).id());
     }
     varying.set(node.id(), varies);
-    if (node.op() == Op.GUARD || node.op() == Op.BRANCH) {
+    if (node.op() == Op.GUARD && !pinsPhi(node) || node.op() == Op.BRANCH) {
       noteTest(node.input(0));
     }
+  }
+
+  /** A pass's guess that a phi keeps a value says nothing of the value, which has its own tests. */
+  private static boolean pinsPhi(Node guard) {
+    Node test = guard.input(0);
+    return guard.payload(Reason.class).action() == Reason.Action.STOP_SPECULATING
+        && test.op() == Op.EQUAL
+        && test.input(0).op() == Op.PHI
+        && test.input(0).type() == Type.VALUE;
   }
 
   /** Whether a test seen so far may be what makes this node, whose inputs are invariant, safe. */

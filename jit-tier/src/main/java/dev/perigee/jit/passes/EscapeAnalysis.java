@@ -31,6 +31,7 @@ final class EscapeAnalysis {
   private static final int MAX_WALKS = 8;
 
   private final Graph graph;
+  private final boolean speculate;
   private final Dominators dominators;
   private final Loops loops;
   private final PhiObjects phiObjects;
@@ -46,7 +47,8 @@ final class EscapeAnalysis {
   /** The states rewritten since {@link #current} last changed. */
   private final Map<Node, Node> states = new HashMap<>();
 
-  private EscapeAnalysis(Graph graph) {
+  private EscapeAnalysis(Graph graph, boolean speculate) {
+    this.speculate = speculate;
     this.graph = graph;
     dominators = new Dominators(graph);
     loops = new Loops(graph, dominators);
@@ -55,11 +57,11 @@ final class EscapeAnalysis {
     plan = new EscapePlan(graph);
   }
 
-  static boolean run(Graph graph) {
+  static boolean run(Graph graph, boolean speculate) {
     if (graph.helper() != null || !hasCandidate(graph)) {
       return false;
     }
-    EscapeAnalysis pass = new EscapeAnalysis(graph);
+    EscapeAnalysis pass = new EscapeAnalysis(graph, speculate);
     pass.findLastUses();
     for (int walks = 0; walks < MAX_WALKS; walks++) {
       if (pass.walk()) {
@@ -147,6 +149,10 @@ final class EscapeAnalysis {
           states.clear();
         }
         visit(node);
+        if (speculate && loop != null && node.op() == Op.POLL) {
+          merger.pinCarriedFields(loop, current, code, stateFor(node.state()));
+          states.clear();
+        }
       }
       merger.leave(block, current);
       if (ahead != null && !entersLoop) {

@@ -1,9 +1,13 @@
 package dev.perigee.jit.passes;
 
+import dev.perigee.gc.memory.Region;
 import dev.perigee.jit.analysis.Loop;
+import dev.perigee.jit.ir.Access;
 import dev.perigee.jit.ir.Block;
 import dev.perigee.jit.ir.Graph;
 import dev.perigee.jit.ir.Node;
+import dev.perigee.jit.ir.Op;
+import dev.perigee.jit.ir.Reason;
 import dev.perigee.jit.ir.Type;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -13,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Joins what escape analysis knows where edges meet. Each such edge is a jump. */
 final class ObjectMerger {
@@ -285,6 +290,46 @@ final class ObjectMerger {
       }
     }
     return objects;
+  }
+
+  /**
+   * Guards that a carried object keeps what it was given from one fixed place elsewhere, as its
+   * metatable is. What is looked up through that field then no longer depends on the iteration.
+   */
+  void pinCarriedFields(Loop loop, VirtualObjects objects, List<Node> code, @Nullable Node state) {
+    int edge = loop.header().predecessors().indexOf(loop.preheader());
+    for (Node phi : loop.header().phis()) {
+      Node object = phiObjects.objectOf(phi);
+      VirtualObjects.Status atStart = carried.get(phi);
+      for (int i = 0;
+          atStart != null && objects.objects.containsKey(object) && i < atStart.fields().length;
+          i++) {
+        VirtualObjects.Field field = atStart.fields()[i];
+        Node first = field.value().input(edge);
+        if (isFromElsewhere(first, field)
+            && objects.isVirtual(object)
+            && objects.objects.get(object).fields()[i] == field) {
+          Node same = graph.newNode(Op.EQUAL, Type.INT, field.value(), first);
+          Reason reason = new Reason("carried field", Reason.Action.STOP_SPECULATING);
+          code.add(same);
+          code.add(
+              graph
+                  .newNode(Op.GUARD, Type.VOID, same)
+                  .setImmediate(1)
+                  .setPayload(reason)
+                  .setState(state));
+          objects.objects.put(object, objects.objects.get(object).with(i, field.holding(first)));
+        }
+      }
+    }
+  }
+
+  private static boolean isFromElsewhere(Node value, VirtualObjects.Field field) {
+    if (value.op() != Op.LOAD || value.type() != Type.VALUE || !value.input(1).isConstant()) {
+      return false;
+    }
+    Region source = value.payload(Access.class).region();
+    return !source.immutable() && source.id() != field.access().region().id();
   }
 
   void closeLoop(Block latch, Block header) {

@@ -85,7 +85,7 @@ public final class Pipeline {
           return Peeling.run(graph, options.remarks());
         }
         case ESCAPE_ANALYSIS -> {
-          return EscapeAnalysis.run(graph);
+          return EscapeAnalysis.run(graph, options.speculate());
         }
         case SELECTS -> {
           return Selects.run(graph);
