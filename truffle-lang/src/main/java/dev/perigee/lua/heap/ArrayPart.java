@@ -147,8 +147,10 @@ public final class ArrayPart {
   static boolean trySet(long vm, long table, long index, long value) {
     long capacity = capacity(table);
     if (capacity == 0 || Word.below(capacity, index)) {
+      // Assigning to a key that is there must move nothing, since a traversal may be under way.
       if (value == Word.NIL
           || Word.below(capacity + 1, index)
+          || HashPart.get(vm, table, Word.ofSmallInteger(index)) != Word.NIL
           || !ArrayGrowth.tryGrow(vm, table, value)) {
         return false;
       }
