@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * Runs machine code on a real heap. Every poll stops and moves the objects, and so does every call
  * of a function without code, which then returns its arguments.
  */
-final class Runner implements HeapClient, AutoCloseable {
+public final class Runner implements HeapClient, AutoCloseable {
   /** A helper, which learns its address once it is compiled. */
   static final class Helper implements Routine.Native {
     private final String name;
@@ -74,9 +74,9 @@ final class Runner implements HeapClient, AutoCloseable {
     }
   }
 
-  final Backend backend;
+  public final Backend backend;
   final Heap heap = new Heap(new HeapOptions(64 << 20, 1, true), this);
-  final long vm = heap.vm();
+  public final long vm = heap.vm();
   final GuestStack stack = heap.newStack(1 << 16);
   final StringBuilder listing = new StringBuilder();
   Consumer<List<Outcome.Frame>> atSafepoint = _ -> {};
@@ -92,14 +92,14 @@ final class Runner implements HeapClient, AutoCloseable {
   private @Nullable Site topSite;
   private long transferRoots;
 
-  Runner(boolean baseline) {
+  public Runner(boolean baseline) {
     Backend host = X86Backend.forHost();
     assumeTrue(host != null, "needs x86-64 Linux");
     backend = baseline ? new X86Backend(new CodeCache(1 << 24), Features.BASELINE) : host;
     Vm.set(vm, Vm.STACK_LIMIT, stack.limit());
   }
 
-  MachineCode compile(Graph graph) {
+  public MachineCode compile(Graph graph) {
     Verifier.verify(graph);
     listing.setLength(0);
     return backend.compile(graph, listing);
@@ -142,7 +142,7 @@ final class Runner implements HeapClient, AutoCloseable {
     return backend.call(vm, stack.base(), code.entry());
   }
 
-  Outcome run(MachineCode code, long... arguments) {
+  public Outcome run(MachineCode code, long... arguments) {
     Vm.requestSafepoint(vm);
     Exit exit = start(code, arguments);
     while (true) {
