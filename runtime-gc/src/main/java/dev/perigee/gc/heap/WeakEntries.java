@@ -112,6 +112,10 @@ final class WeakEntries implements WeakVisitor {
     for (long slot = start; slot < end; slot += PAIR_BYTES) {
       long key = Layout.load(slot);
       long value = Layout.load(slot + Long.BYTES);
+      if ((value == Word.NIL || weakValues) && marks.isUnmarked(key) && Word.isInteger(key)) {
+        // A traversal may go on from a removed entry with another box of the same integer.
+        marker.mark(key);
+      }
       if (value == Word.NIL) {
         if (marks.isUnmarked(key)) {
           keySlots.add(slot);

@@ -40,7 +40,8 @@ public final class Header {
   public static final int BYTES = 4;
 
   /**
-   * Format: as {@link #VALUES}, with keys and values interleaved. The key of a nil value is weak.
+   * Format: as {@link #VALUES}, with keys and values interleaved. The key of a nil value is weak,
+   * unless it is an integer.
    */
   public static final int PAIRS = 5;
 

@@ -77,6 +77,23 @@ class TablePropertyTest {
   }
 
   @Test
+  void aTraversalGoesOnFromARemovedWideIntegerAfterACollection() {
+    try (TestSpace space = new TestSpace()) {
+      ModelledTable table = new ModelledTable(space, Tables.create(space.vm));
+      table.set(Long.MAX_VALUE, 1L);
+      table.set(Long.MIN_VALUE, 2L);
+
+      table.traverse(
+          key -> {
+            table.set(key, null);
+            space.collect(true);
+          });
+
+      assertEquals(List.of(), table.keys());
+    }
+  }
+
+  @Test
   void aQueueThatStaysShortStaysSmall() {
     try (TestSpace space = new TestSpace()) {
       ModelledTable queue = new ModelledTable(space, Tables.create(space.vm));
