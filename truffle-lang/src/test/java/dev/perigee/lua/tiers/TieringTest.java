@@ -118,7 +118,7 @@ class TieringTest {
       String dump = lua.dump("outer");
       assertTrue(dump.contains("state[\"test:1@"), dump);
       assertFalse(dump.contains("\n  call "), dump);
-      assertEquals(0, deoptimizationsIn(lua, "test:1@"));
+      assertEquals(0, deoptimizationsIn(lua, "test:1:"));
       long inner = lua.interpreted("inner");
       long outer = lua.interpreted("outer");
 
@@ -126,7 +126,7 @@ class TieringTest {
       assertEquals("4.0,11", lua.run("return outer(log, 1.5), log.calls"));
 
       assertEquals(
-          1, deoptimizationsIn(lua, "test:1@"), lua.statistics().deoptimizations()::toString);
+          1, deoptimizationsIn(lua, "test:1:"), lua.statistics().deoptimizations()::toString);
       assertEquals(2, lua.interpreted("inner") - inner, "the multiplication and the return");
       assertEquals(3, lua.interpreted("outer") - outer, "what follows the call");
     }
