@@ -49,6 +49,10 @@ final class Model {
   final List<Node> registered = new ArrayList<>();
   final Deque<Node> queue = new ArrayDeque<>();
   final Set<Node> live = new HashSet<>();
+  private final Set<Waiting> waiting = new HashSet<>();
+
+  /** Where both are weak, a string key lives if its value does, even by being resurrected. */
+  private record Waiting(Object key, Object value) {}
 
   Model(int rootCount) {
     roots = new Object[rootCount];
@@ -57,6 +61,7 @@ final class Model {
 
   void collect() {
     live.clear();
+    waiting.clear();
     Arrays.stream(roots).forEach(this::mark);
     strongSlots.values().forEach(this::mark);
     queue.forEach(this::mark);
@@ -81,6 +86,7 @@ final class Model {
     for (int before = -1; before != live.size(); ) {
       before = live.size();
       List.copyOf(live).forEach(this::markFrom);
+      waiting.stream().filter(entry -> !isDead(entry.value())).forEach(entry -> mark(entry.key()));
     }
   }
 
@@ -91,7 +97,12 @@ final class Model {
     for (int i = 0; i < values.length; i++) {
       boolean strong;
       if (node.isKey(i)) {
-        strong = !values[i + 1].equals(Word.NIL) && (!node.hasWeakKeys() || isString(values[i]));
+        Object value = values[i + 1];
+        strong = !value.equals(Word.NIL) && (!node.hasWeakKeys() || isString(values[i]));
+        if (strong && node.kind == TestHeap.WEAK_BOTH && isDead(value) && !isString(value)) {
+          waiting.add(new Waiting(values[i], value));
+          strong = false;
+        }
       } else if (node.hasWeakValues()) {
         strong = isString(values[i]);
       } else {
