@@ -143,8 +143,10 @@ final class EscapeAnalysis {
       Block next = block.successors().size() == 1 ? block.successors().getFirst() : null;
       Loop ahead = next == null ? null : loops.headedBy(next);
       boolean entersLoop = ahead != null && !ahead.contains(block);
+      // A loop that has been folded away may have left its checkpoint earlier in the block.
+      Node last = block.nodes().get(Math.max(block.nodes().size() - 2, 0));
       for (Node node : block.nodes()) {
-        if (entersLoop && (node.op() == Op.CHECKPOINT || node.op() == Op.JUMP)) {
+        if (entersLoop && (node == last && node.op() == Op.CHECKPOINT || node.op() == Op.JUMP)) {
           merger.prepareLoop(block, next, current, code, lastUse, dominators.index(next));
           states.clear();
         }

@@ -67,7 +67,7 @@ final class ObjectMerger {
 
   VirtualObjects merge(Block block, int[] lastUse, int index) {
     List<Block> edges = block.predecessors();
-    if (edges.size() < 2) {
+    if (edges.size() < 2 && block.phis().isEmpty()) {
       return edges.isEmpty()
           ? new VirtualObjects()
           : new VirtualObjects(atEnd.get(edges.getFirst()));

@@ -197,4 +197,26 @@ class EscapeAnalysisTest {
                 .formatted(compared));
     assertEquals(allocations, sample.all(Op.ALLOCATE).size());
   }
+
+  @Test
+  void theCheckpointOfAVanishedLoopStartsNoOther() {
+    Sample.withArguments(
+            """
+              checkpoint @s
+              first = allocate 24
+              store[value f] first, 16, a
+              checkpoint @s
+              jump -> head
+            head:
+              x:value = phi first, c
+              test = is_float b
+              branch test -> body, done
+            body:
+              jump -> head
+            done:
+              return 1, x
+            """)
+        .after(EscapeAnalysis::run)
+        .assertCount(1, Op.ALLOCATE);
+  }
 }
