@@ -4,6 +4,7 @@ import dev.perigee.jit.guest.GuestFunction;
 import dev.perigee.jit.ir.SourcePoint;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which calls of one graph are inlined. Sizes are counts of instructions that have run. */
@@ -25,12 +26,14 @@ final class Inliner {
   private static final String TOO_DEEP = "the calls are nested too deeply";
   private static final String FULL = "the caller has grown too large";
 
+  private final Set<String> disabled;
   private final InliningLog log;
   private final Map<GuestFunction, Integer> sizes = new IdentityHashMap<>();
   private double hottest = 1;
   private int spent;
 
-  Inliner(Scope root, InliningLog log) {
+  Inliner(Scope root, Set<String> disabled, InliningLog log) {
+    this.disabled = disabled;
     this.log = log;
     spent = sizeOf(root.function);
     if (spent > MAX_ROOT_SIZE) {
@@ -65,6 +68,8 @@ final class Inliner {
       return TOO_DEEP;
     } else if (wish == GuestFunction.Inlining.ALWAYS) {
       return null;
+    } else if (disabled.contains(PartialEvaluator.INLINING)) {
+      return "inlining is disabled";
     }
     int size = sizeOf(callee);
     int copies = 0;
@@ -73,7 +78,7 @@ final class Inliner {
     }
     if (copies > 1 || copies == 1 && size > MAX_RECURSIVE_SIZE) {
       return "it is recursive";
-    } else if (size <= TRIVIAL_SIZE) {
+    } else if (size <= TRIVIAL_SIZE && !disabled.contains(PartialEvaluator.TRIVIAL_INLINING)) {
       return spent < HARD_BUDGET ? null : FULL;
     } else if (size > MAX_SIZE) {
       return "it is too large";

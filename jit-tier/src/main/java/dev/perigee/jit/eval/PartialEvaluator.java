@@ -9,9 +9,16 @@ import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Op;
 import dev.perigee.jit.ir.Type;
 import java.util.BitSet;
+import java.util.Set;
 
 /** Turns a profiled function into a graph. */
 public final class PartialEvaluator {
+  /** Without it, only the functions that ask for it are inlined. */
+  public static final String INLINING = "inlining";
+
+  /** Without it, a body that is no heavier than its call competes for the budget like any other. */
+  public static final String TRIVIAL_INLINING = "trivial-inlining";
+
   private PartialEvaluator() {}
 
   /**
@@ -19,6 +26,7 @@ public final class PartialEvaluator {
    * then takes the live registers, in order, as its arguments. Compiles the helpers that it needs.
    *
    * @param guardFailurePeriod if positive, adds guards that fail once in so many times
+   * @param disabled may name {@link #INLINING} and {@link #TRIVIAL_INLINING}
    */
   public static Evaluation evaluate(
       GuestFunction function,
@@ -26,6 +34,7 @@ public final class PartialEvaluator {
       Program program,
       Backend backend,
       int guardFailurePeriod,
+      Set<String> disabled,
       InliningLog log) {
     Graph graph = new Graph(function.name() + (pc == 0 ? "" : "@" + pc), null);
     Emitter out = new Emitter(graph, backend);
@@ -50,7 +59,8 @@ public final class PartialEvaluator {
     }
     Scope root = new Scope(out, function, null, null, false, 1);
     for (Path exit :
-        new FunctionEvaluator(out, program, new Inliner(root, log), root).evaluate(path, pc)) {
+        new FunctionEvaluator(out, program, new Inliner(root, disabled, log), root)
+            .evaluate(path, pc)) {
       out.add(exit, Op.RETURN, Type.VOID, out.outgoing(exit));
     }
     out.settlePhiTypes();

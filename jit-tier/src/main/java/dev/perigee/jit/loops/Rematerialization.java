@@ -12,10 +12,13 @@ import java.util.List;
  * access the offset joins the displacement for nothing. Across a call, one addition beats a spill,
  * a reload and a pair in the map. Across a poll the pointer stays, since a poll rarely stops.
  */
-final class Rematerialization {
+public final class Rematerialization {
   private Rematerialization() {}
 
-  static void run(Graph graph) {
+  public static void run(Graph graph) {
+    if (!StatepointBases.hasPointers(graph)) {
+      return;
+    }
     List<Node> users = new ArrayList<>();
     for (Block block : graph.blocks()) {
       users.addAll(block.phis());

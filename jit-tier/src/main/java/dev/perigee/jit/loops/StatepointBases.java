@@ -45,14 +45,13 @@ public final class StatepointBases {
     if (!hasPointers(graph)) {
       return;
     }
-    Rematerialization.run(graph);
     StatepointBases pass = new StatepointBases(graph);
     pass.solve();
     pass.assignBases();
     pass.prune();
   }
 
-  private static boolean hasPointers(Graph graph) {
+  static boolean hasPointers(Graph graph) {
     List<Node> found = new ArrayList<>();
     for (Block block : graph.blocks()) {
       addPointers(block.nodes(), found);

@@ -11,6 +11,7 @@ import dev.perigee.jit.loops.CounterMerging;
 import dev.perigee.jit.loops.CountingDown;
 import dev.perigee.jit.loops.InvariantMotion;
 import dev.perigee.jit.loops.Polls;
+import dev.perigee.jit.loops.Rematerialization;
 import dev.perigee.jit.loops.StatepointBases;
 import dev.perigee.jit.loops.StatepointVerifier;
 import dev.perigee.jit.loops.StrengthReduction;
@@ -56,6 +57,7 @@ public final class Pipeline {
     BOX_SINKING(When.ALWAYS),
     SINKING(When.ALWAYS),
     DEAD_CODE(When.ALWAYS),
+    REMATERIALIZATION(When.LOOPS),
     STATEPOINT_BASES(When.LOOPS);
 
     private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
@@ -114,6 +116,7 @@ public final class Pipeline {
         case SINKING -> Sinking.run(graph);
         case BOX_SINKING -> BoxSinking.run(graph);
         case DEAD_CODE -> DeadCode.run(graph);
+        case REMATERIALIZATION -> Rematerialization.run(graph);
         case STATEPOINT_BASES -> {
           StatepointBases.run(graph);
           if (options.verify()) {
@@ -160,6 +163,7 @@ public final class Pipeline {
           Pass.BOX_SINKING,
           Pass.DEAD_CODE,
           Pass.SINKING,
+          Pass.REMATERIALIZATION,
           Pass.STATEPOINT_BASES);
 
   private Pipeline() {}

@@ -69,6 +69,7 @@ final class Compilation {
             program,
             target,
             options.stress().guardFailurePeriod(),
+            options.disabledPasses(),
             trace == null ? InliningLog.NONE : trace);
     speculations = evaluation.speculations();
     if (options.dump() != null) {

@@ -1,5 +1,6 @@
 package dev.perigee.jit.tier;
 
+import dev.perigee.jit.eval.PartialEvaluator;
 import dev.perigee.jit.passes.Pipeline;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,6 +52,8 @@ public record JitOptions(
   public static List<String> passNames() {
     List<String> names = new ArrayList<>(Pipeline.passNames());
     names.add(STATICS);
+    names.add(PartialEvaluator.INLINING);
+    names.add(PartialEvaluator.TRIVIAL_INLINING);
     return names;
   }
 

@@ -1,5 +1,6 @@
 package dev.perigee.jit.loops;
 
+
 import dev.perigee.jit.analysis.Dominators;
 import dev.perigee.jit.analysis.Loops;
 import dev.perigee.jit.guest.Position;
@@ -81,6 +82,7 @@ final class Optimized implements Remarks {
   }
 
   Optimized bases() {
+    Rematerialization.run(graph);
     StatepointBases.run(graph);
     StatepointVerifier.verify(graph);
     return verified();

@@ -9,6 +9,7 @@ import dev.perigee.gc.memory.Region;
 import dev.perigee.gc.memory.Vm;
 import dev.perigee.gc.memory.Word;
 import dev.perigee.jit.code.MachineCode;
+import dev.perigee.jit.code.Technique;
 import dev.perigee.jit.ir.Graph;
 import dev.perigee.jit.ir.IrInterpreter;
 import dev.perigee.jit.ir.IrParser;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -82,6 +84,9 @@ class RandomGraphTest {
         long argument = Word.ofSmallInteger(seed * 7919L - 40);
         expected.add(describe(interpreter.run(graph, argument)));
 
+        Technique[] techniques = Technique.values();
+        runner.disabled =
+            seed % 3 == 0 ? Set.of(techniques[seed / 3 % techniques.length].label()) : Set.of();
         MachineCode code = runner.compile(graph);
         runner.heap.slots().set(surroundings.objectSlot(), prepare(runner.vm));
         List<String> actual = new ArrayList<>();

@@ -27,6 +27,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 import java.util.function.ToLongFunction;
@@ -84,6 +85,8 @@ public final class Runner implements HeapClient, AutoCloseable {
   /** After this many safepoints, polls no longer stop. */
   long stopsLeft = Long.MAX_VALUE;
 
+  Set<String> disabled = Set.of();
+
   private final Map<String, Routine> routines = new HashMap<>();
 
   /** The innermost compiled frame during a collection, and where it waits. */
@@ -102,7 +105,7 @@ public final class Runner implements HeapClient, AutoCloseable {
   public MachineCode compile(Graph graph) {
     Verifier.verify(graph);
     listing.setLength(0);
-    return backend.compile(graph, listing);
+    return backend.compile(graph, disabled, listing);
   }
 
   MachineCode compile(String text) {
