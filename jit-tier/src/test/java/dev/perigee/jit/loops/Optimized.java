@@ -1,6 +1,5 @@
 package dev.perigee.jit.loops;
 
-
 import dev.perigee.jit.analysis.Dominators;
 import dev.perigee.jit.analysis.Loops;
 import dev.perigee.jit.guest.Position;
