@@ -22,7 +22,7 @@ record Outcome(List<String> log, long interpreted, @Nullable Throwable failure) 
       return cause.getClass().getSimpleName()
           + (trace.isEmpty() ? "" : " at " + trace.getFirst())
           + "\n"
-          + cause.getMessage()
+          + String.valueOf(cause.getMessage()).lines().findFirst().orElse("")
           + "\n"
           + trace.subList(0, Math.min(trace.size(), 10));
     }
