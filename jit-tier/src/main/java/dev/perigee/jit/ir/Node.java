@@ -143,9 +143,9 @@ public final class Node {
     block = value;
   }
 
-  /** Where it came from. A node that a pass made has the point of what it replaces, or none. */
+  /** Where it came from. A pass's node has that of what it replaces or of its state, or none. */
   public @Nullable SourcePoint point() {
-    return point;
+    return point == null && state != null ? state.point : point;
   }
 
   public Node setPoint(@Nullable SourcePoint value) {

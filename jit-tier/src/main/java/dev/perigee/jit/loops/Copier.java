@@ -66,7 +66,7 @@ final class Copier {
   }
 
   private Node like(Node node, Node... inputs) {
-    Node copy = at.graph().newNode(node.op(), node.type(), inputs);
+    Node copy = at.graph().newNode(node.op(), node.type(), inputs).setPoint(node.point());
     return copy.setPayload(node.payload()).setImmediate(node.immediate());
   }
 }

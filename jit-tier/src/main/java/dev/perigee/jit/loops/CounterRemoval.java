@@ -131,7 +131,8 @@ final class CounterRemoval {
       if (holder == null || copies.containsKey(holder)) {
         return copies.get(holder);
       }
-      Node copy = graph.newNode(holder.op(), holder.type(), holder.inputs());
+      Node copy =
+          graph.newNode(holder.op(), holder.type(), holder.inputs()).setPoint(holder.point());
       copies.put(holder, copy);
       copy.setPayload(holder.payload()).setImmediate(holder.immediate());
       copy.setState(copy(holder.state()));

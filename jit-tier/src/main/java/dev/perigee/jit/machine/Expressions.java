@@ -57,7 +57,7 @@ final class Expressions {
       case CONTEXT -> Tree.value(Values.CONTEXT, Sort.INTEGER);
       default -> {
         if (counts.isInlined(node)) {
-          yield define(node);
+          yield define(node).setPoint(node.point());
         }
         if (numbers[node.id()] == TreeBuilder.UNDEFINED) {
           throw new IllegalArgumentException(node + " is used before its definition");

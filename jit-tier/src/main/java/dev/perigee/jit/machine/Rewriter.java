@@ -66,7 +66,8 @@ public abstract class Rewriter {
     Tree[] operands = tree.operands;
     for (int i = 0; i < operands.length; i++) {
       if (operands[i].operands.length > 0) {
-        operands[i] = rewrite(operands[i]);
+        SourcePoint from = operands[i].point();
+        operands[i] = rewrite(operands[i]).setPoint(from);
       }
     }
     return switch (tree.sort) {

@@ -113,7 +113,7 @@ public final class Tree {
     return this;
   }
 
-  /** For a statement: where in the source it came from. */
+  /** Where in the source it came from. An expression with none counts as part of its user. */
   public @Nullable SourcePoint point() {
     return point;
   }

@@ -116,7 +116,7 @@ final class ControlFlow {
       Edits.keepOnly(graph, block, whenTrue);
     } else if (trueExit != null || falseExit != null) {
       Node exit = falseExit != null ? falseExit : trueExit;
-      Node guard = graph.newNode(Op.GUARD, Type.VOID, condition);
+      Node guard = graph.newNode(Op.GUARD, Type.VOID, condition).setPoint(branch.point());
       guard.setPayload(exit.payload(Reason.class).replacing(branch));
       block.nodes().add(block.nodes().size() - 1, guard.setState(exit.state()));
       guard.setImmediate(falseExit != null ? 1 : 0).setBlock(block);

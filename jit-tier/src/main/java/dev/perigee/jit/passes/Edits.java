@@ -53,6 +53,7 @@ final class Edits {
         .newNode(node.op(), node.type(), inputs)
         .setImmediate(node.immediate())
         .setPayload(node.payload())
+        .setPoint(node.point())
         .setState(node.state());
   }
 

@@ -82,7 +82,7 @@ final class VirtualObjects {
     if (status == null || status.real() != null) {
       return status == null ? value : status.real();
     }
-    Node object = graph.newNode(Op.ALLOCATE, Type.VALUE, value.input(0));
+    Node object = graph.newNode(Op.ALLOCATE, Type.VALUE, value.input(0)).setPoint(value.point());
     code.add(object);
     objects.put(value, Status.real(object));
     Node[] values = new Node[status.fields().length];

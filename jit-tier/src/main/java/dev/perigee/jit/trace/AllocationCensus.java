@@ -9,37 +9,58 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
-/** Finds which allocations the passes removed, by comparing the graph before them and after. */
+/**
+ * Finds which instructions no longer allocate, by comparing the graph before the passes and after.
+ * It goes by source points, because escape analysis builds objects anew where they escape.
+ */
 final class AllocationCensus {
   private static final String WHAT = "remove an allocation";
 
-  private final List<Node> before;
+  /** An allocation this much rarer than it was has left the usual path. */
+  private static final double RARE = 0.01;
+
+  /** How often each point allocated at first. */
+  private final Map<SourcePoint, Double> frequencies = new IdentityHashMap<>();
+
+  private final List<SourcePoint> points = new ArrayList<>();
 
   AllocationCensus(Graph graph) {
-    before = allocationsOf(graph);
+    for (Node allocation : allocationsOf(graph)) {
+      SourcePoint point = allocation.point();
+      if (point != null && frequencies.put(point, frequencyOf(allocation)) == null) {
+        points.add(point);
+      }
+    }
   }
 
   List<Remark> compareWith(Graph graph) {
-    Map<Node, String> kept = new IdentityHashMap<>();
-    for (Node allocation : allocationsOf(graph)) {
-      kept.put(allocation, "its size or the way it is indexed is not fixed");
-    }
+    Map<Node, String> escapes = new IdentityHashMap<>();
     for (Block block : graph.blocks()) {
-      noteEscapes(block.phis(), kept);
-      noteEscapes(block.nodes(), kept);
+      noteEscapes(block.phis(), escapes);
+      noteEscapes(block.nodes(), escapes);
+    }
+    Map<SourcePoint, String> kept = new IdentityHashMap<>();
+    boolean allAccountedFor = true;
+    for (Node allocation : allocationsOf(graph)) {
+      Double before = frequencies.get(allocation.point());
+      allAccountedFor &= before != null;
+      if (before != null && frequencyOf(allocation) >= before * RARE) {
+        kept.put(allocation.point(), escapes.getOrDefault(allocation, "its layout is not fixed"));
+      }
     }
     List<Remark> remarks = new ArrayList<>();
-    for (Node allocation : before) {
-      SourcePoint point = allocation.point();
-      if (point != null) {
-        remarks.add(new Remark(point, Remark.Topic.ALLOCATION, WHAT, kept.get(allocation)));
+    for (SourcePoint point : points) {
+      // An object that stands for those of several points might be this one's.
+      if (allAccountedFor || kept.containsKey(point)) {
+        remarks.add(new Remark(point, Remark.Topic.ALLOCATION, WHAT, kept.get(point)));
       }
     }
     return remarks;
   }
 
-  private static void noteEscapes(List<Node> users, Map<Node, String> kept) {
+  private static void noteEscapes(List<Node> users, Map<Node, String> escapes) {
     for (Node user : users) {
       String escape =
           switch (user.op()) {
@@ -52,9 +73,15 @@ final class AllocationCensus {
           };
       // A store's first inputs are its address.
       for (int i = user.op() == Op.STORE ? 2 : 0; escape != null && i < user.inputCount(); i++) {
-        kept.replace(user.input(i), escape);
+        if (user.input(i).op() == Op.ALLOCATE) {
+          escapes.put(user.input(i), escape);
+        }
       }
     }
+  }
+
+  private static double frequencyOf(Node node) {
+    return Objects.requireNonNull(node.block()).frequency();
   }
 
   private static List<Node> allocationsOf(Graph graph) {

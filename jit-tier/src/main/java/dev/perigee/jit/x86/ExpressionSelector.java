@@ -59,8 +59,19 @@ final class ExpressionSelector {
       return values.ofLeaf(tree);
     }
     int result = values.create(tree.sort);
+    int first = output.size();
     compute(tree, result);
+    attribute(first, tree);
     return result;
+  }
+
+  /** Gives a tree's source to the instructions from {@code first} on that its operands left. */
+  void attribute(int first, Tree tree) {
+    for (int i = first; i < output.size(); i++) {
+      if (output.get(i).point == null) {
+        output.get(i).point = tree.point();
+      }
+    }
   }
 
   /** The tree as the operand of an instruction that can read memory. */

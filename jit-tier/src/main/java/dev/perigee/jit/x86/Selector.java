@@ -41,9 +41,7 @@ final class Selector {
       for (Tree statement : block.statements()) {
         int first = block.instructions.size();
         select(statement);
-        for (int i = first; i < block.instructions.size(); i++) {
-          block.instructions.get(i).point = statement.point();
-        }
+        expressions.attribute(first, statement);
       }
     }
   }

@@ -28,15 +28,16 @@ final class Annotations {
       mark(sources.lineOf(trace.entry()));
       if (trace.failure() == null) {
         latest.put(List.of(function, trace.entry().pc()), trace);
-      } else {
+      } else if (trace.code() == null) {
         String text = "Could not compile " + function.name() + ": " + trace.failure();
-        add(function.line(), new Note(Note.Mood.SETBACK, "not compiled", text), 1);
+        add(function.line(), new Note(Note.Mood.SETBACK, "not compiled", text), 0);
       }
     }
     // What earlier code of the same function did no longer matters.
     for (CompilationTrace trace : latest.values()) {
       for (Remark remark : trace.remarks()) {
-        add(sources.lineOf(remark.point()), Note.of(remark, sources), 1);
+        // Loops are copied and calls inlined, so a count of remarks would mean nothing.
+        add(sources.lineOf(remark.point()), Note.of(remark, sources), 0);
       }
     }
     journal.setbacks.forEach(

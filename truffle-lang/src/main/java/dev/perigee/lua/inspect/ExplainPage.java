@@ -34,7 +34,10 @@ final class ExplainPage {
     writeHead(title);
     writeOverview(statistics);
     writeHotSpots();
-    heading("source", "Source", "Each line's share of the time. Click one that has marks for why.");
+    heading(
+        "source",
+        "Source",
+        "Each line's share of the time. A line with a blue number opens to say why.");
     new SourceSection(html, profile, annotations).write();
     writeSetbacks();
     heading(
@@ -107,7 +110,7 @@ final class ExplainPage {
     html.table("#Time", "#Interpreted", "Function", "Defined at");
     for (Map.Entry<Definition, Times> entry : Profile.hottest(profile.functions, ROWS)) {
       html.markup("<tr>").element("td", "n", profile.share(entry.getValue().total()));
-      html.element("td", "n", profile.share(entry.getValue().of(Activity.INTERPRETED)));
+      html.element("td", "n", entry.getValue().percentInterpreted() + "%");
       html.element("td", "", entry.getKey().name());
       writePlace(entry.getKey().line(), "library");
       html.markup("</tr>\n");

@@ -7,16 +7,17 @@ import dev.perigee.lua.runtime.LuaContext;
 import dev.perigee.lua.runtime.Observer;
 import org.jspecify.annotations.Nullable;
 
-/** Watches a context, from before it loads any code, and reports at the end. */
+/** Watches a context, from when it has its libraries but no other code, and reports at the end. */
 public final class Inspector implements Observer {
   private final LuaContext context;
-  private final Sources sources = new Sources();
+  private final Sources sources;
   private final Journal journal;
   private @Nullable Sampler sampler;
   private Profile profile = new Profile();
 
   private Inspector(LuaContext context) {
     this.context = context;
+    sources = new Sources(new LibraryNames(context));
     journal = new Journal(context, sources);
   }
 

@@ -25,7 +25,7 @@ record Note(Mood mood, String badge, String text) {
           : new Note(Mood.MISSED, "not inlined", "Did not inline " + name + ": " + objection);
     }
     Mood mood = objection == null ? Mood.DONE : Mood.MISSED;
-    String text = objection == null ? "Could " + what : "Could not " + what + ": " + objection;
+    String text = objection == null ? "Able to " + what : "Unable to " + what + ": " + objection;
     return switch (remark.topic()) {
       case ALLOCATION ->
           new Note(mood, objection == null ? "allocation removed" : "allocates", text);

@@ -41,8 +41,8 @@ final class ProfileText {
   }
 
   private void row(Times times, String label) {
-    long interpreted = Math.round(100.0 * times.of(Activity.INTERPRETED) / times.total());
-    amount(times.total()).append(String.format(Locale.ROOT, "%8d%%  ", interpreted));
+
+    amount(times.total()).append(String.format(Locale.ROOT, "%8d%%  ", times.percentInterpreted()));
     // Source must not get to send commands to the terminal.
     text.append(label.replaceAll("\\p{Cntrl}", " ")).append('\n');
   }

@@ -3,6 +3,7 @@ package dev.perigee.lua.inspect;
 import dev.perigee.jit.ir.SourcePoint;
 import dev.perigee.lua.bytecode.ChunkName;
 import dev.perigee.lua.bytecode.Prototype;
+import dev.perigee.lua.runtime.LuaFunction;
 import dev.perigee.lua.runtime.ScriptFunction;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -27,7 +28,12 @@ final class Sources {
   private final Map<Prototype, Chunk> chunks = new IdentityHashMap<>();
   private final Map<List<String>, Chunk> byNameAndText = new HashMap<>();
   private final Map<String, Chunk> unknown = new HashMap<>();
+  private final LibraryNames libraries;
   private long bytes;
+
+  Sources(LibraryNames libraries) {
+    this.libraries = libraries;
+  }
 
   synchronized void add(Prototype main, byte[] source) {
     if (bytes + source.length <= MAX_BYTES) {
@@ -65,13 +71,18 @@ final class Sources {
     }
     // The sampler may pair one frame's function with another's instruction.
     boolean valid = own.pc() >= 0 && own.pc() < script.prototype().code().size();
-    return valid ? line(script.prototype(), script.line(own.pc())) : null;
+    if (!valid) {
+      return null;
+    }
+    // A main chunk is entered at line 0.
+    int number = script.line(own.pc());
+    return line(script.prototype(), number == 0 ? 1 : number);
   }
 
   /** Lua's functions have no names, so this takes the one on the line that defines it. */
   Definition define(SourcePoint.Unit function) {
     if (!function.hasSource() || !(function instanceof ScriptFunction script)) {
-      return new Definition(function.name(), null);
+      return new Definition(libraries.of((LuaFunction) function), null);
     }
     int first = script.prototype().firstLine();
     Line line = line(script.prototype(), Math.max(1, first));

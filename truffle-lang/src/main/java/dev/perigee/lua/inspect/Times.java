@@ -14,6 +14,10 @@ final class Times {
     return nanos[activity.ordinal()];
   }
 
+  long percentInterpreted() {
+    return Math.round(100.0 * of(Activity.INTERPRETED) / total);
+  }
+
   long total() {
     return total;
   }

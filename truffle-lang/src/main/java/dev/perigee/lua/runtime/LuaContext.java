@@ -97,7 +97,7 @@ public final class LuaContext implements ObjectSpace.Stacks, AutoCloseable {
     return observer;
   }
 
-  /** Before any code is loaded. */
+  /** Before the program is loaded. */
   public void setObserver(Observer value) {
     observer = value;
   }
