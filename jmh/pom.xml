@@ -48,4 +48,35 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- bin/benchmark: runs the benchmarks on the JDK that built them. -->
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <benchmark.words/>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>java</executable>
+                  <commandlineArgs>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+UseSerialGC -classpath %classpath dev.perigee.jmh.Report ${benchmark.words}</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -333,6 +333,21 @@ public final class Jit implements Program {
     return backend().siteAt(marked ? Link.savedReturnAddress(Link.read(frame)) : address);
   }
 
+  /** To time the compiler: makes all installed code once more, drops that, and gives its size. */
+  public long compileAgain() {
+    long bytes = 0;
+    for (CompiledCode code : installed) {
+      Compilation compilation = new Compilation(code.state(), code.pc(), this, options, null);
+      compilation.run();
+      if (compilation.code == null) {
+        throw new IllegalStateException(code.machine().name(), compilation.failure);
+      }
+      bytes += compilation.code.size();
+      compilation.code.release();
+    }
+    return bytes;
+  }
+
   /** Frees all code. */
   public void close() {
     compiler.close();
