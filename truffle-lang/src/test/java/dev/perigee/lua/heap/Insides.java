@@ -1,6 +1,5 @@
 package dev.perigee.lua.heap;
 
-
 /** Shows tests in other packages what tables keep to themselves. */
 public final class Insides {
   private Insides() {}
