@@ -118,7 +118,22 @@ final class VectorBuilder {
     return moves ? emit(at, VectorOp.PERMUTE, pattern, vector) : vector;
   }
 
+  /** A conditional addition masks its addend, so that a sum waits for one operation only. */
   Node select(Node mask, Node yes, Node no) {
+    if (addsTo(yes, no)) {
+      return apply(VectorOp.ADD, no, apply(VectorOp.AND, yes.input(1), mask));
+    } else if (addsTo(no, yes)) {
+      return apply(VectorOp.ADD, yes, apply(VectorOp.AND, no.input(1), not(mask)));
+    }
+    return blend(mask, yes, no);
+  }
+
+  private static boolean addsTo(Node sum, Node vector) {
+    return sum.payload() == VectorOp.ADD && sum.input(0) == vector;
+  }
+
+  /** Chooses bit by bit. */
+  private Node blend(Node mask, Node yes, Node no) {
     return apply(VectorOp.XOR, no, apply(VectorOp.AND, apply(VectorOp.XOR, yes, no), mask));
   }
 
@@ -164,7 +179,7 @@ final class VectorBuilder {
 
   /** Where the signs differ the first decides, and elsewhere that of the difference. */
   private Node less(Node a, Node b) {
-    return maskOf(signBits(select(apply(VectorOp.XOR, a, b), a, apply(VectorOp.SUBTRACT, a, b))));
+    return maskOf(signBits(blend(apply(VectorOp.XOR, a, b), a, apply(VectorOp.SUBTRACT, a, b))));
   }
 
   /** Each half becomes the fraction of a float. Only the last addition rounds. */
