@@ -1,5 +1,6 @@
 package dev.perigee.jit.eval;
 
+
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 
 import dev.perigee.gc.memory.Word;
@@ -31,7 +32,8 @@ final class Evaluated {
     Program program =
         slot -> Stream.of(callees).filter(callee -> callee.slot() == slot).findAny().orElse(null);
     evaluation =
-        PartialEvaluator.evaluate(function, pc, program, runner.backend, 0, InliningLog.NONE);
+        PartialEvaluator.evaluate(
+            function, pc, program, runner.backend, 0, Set.of(), InliningLog.NONE);
     Verifier.verify(evaluation.graph());
     nodes = evaluation.graph().blocks().stream().flatMap(block -> block.nodes().stream()).toList();
   }
