@@ -27,7 +27,7 @@ class EscapeAnalysisTest {
       """;
 
   private static Sample analyzed(String text, Object... arguments) {
-    return new Sample(text, arguments).afterTidied(EscapeAnalysis::run);
+    return new Sample(text, arguments).afterTidied(graph -> EscapeAnalysis.run(graph, true));
   }
 
   @Test
@@ -169,7 +169,7 @@ class EscapeAnalysisTest {
               held = state["held"] outer, inner
             """
                 + rest)
-        .after(EscapeAnalysis::run)
+        .after(graph -> EscapeAnalysis.run(graph, true))
         .afterTidied(ValueNumbering::run);
   }
 
@@ -216,7 +216,7 @@ class EscapeAnalysisTest {
             done:
               return 1, x
             """)
-        .after(EscapeAnalysis::run)
+        .after(graph -> EscapeAnalysis.run(graph, true))
         .assertCount(1, Op.ALLOCATE);
   }
 }
