@@ -109,6 +109,7 @@ final class Emitter {
       block.setFrequency(Math.max(block.frequency(), path.block.frequency()));
       jump(path, block);
       first.dirty |= path.dirty;
+      first.returned |= path.returned;
     }
     first.block = block;
     Node[] column = new Node[paths.size()];

@@ -18,6 +18,7 @@ class Entry {
 
   private long writes;
   private boolean usesTransfer;
+  private boolean allocatesByInput;
 
   Entry(Emitter out) {
     this.out = out;
@@ -32,6 +33,16 @@ class Entry {
   /** Whether it may read or write the transfer area's memory. */
   final boolean usesTransfer() {
     return usesTransfer;
+  }
+
+  /** Whether it may allocate an amount that depends on its input. */
+  final boolean allocatesByInput() {
+    return allocatesByInput;
+  }
+
+  final Node allocate(Path path, Node size) {
+    allocatesByInput |= !size.isConstant();
+    return out.allocate(path, size);
   }
 
   final void noteAccess(Region region) {
@@ -67,6 +78,7 @@ class Entry {
       HelperRoutine helper = HelperRoutine.of(method, takesContext, out);
       inputs = takesContext ? inputs.subList(1, inputs.size()) : inputs;
       touchesTransfer = helper.usesTransfer();
+      allocatesByInput |= helper.allocatesByInput() && method.returnsWord;
       routine = helper;
     } else {
       routine = JavaRoutine.of(method, arguments);

@@ -87,6 +87,7 @@ final class FunctionEvaluator extends Flow<Flow.State> {
 
   private void poll(Path path, int pc) {
     out.add(path, Op.POLL, Type.VOID).setState(stateBefore(pc, path));
+    path.returned = false;
   }
 
   private Node stateBefore(int pc, Path path) {
@@ -190,6 +191,7 @@ final class FunctionEvaluator extends Flow<Flow.State> {
     }
     out.add(path, Op.CALL, Type.VOID, inputs).setState(waiting).setImmediate(call.tail() ? 1 : 0);
     out.receive(path);
+    path.returned = true;
     return List.of(path);
   }
 

@@ -30,6 +30,7 @@ final class HelperRoutine implements Routine.Native {
   private long writes = ~Region.FIXED.mask();
 
   private boolean usesTransfer;
+  private boolean allocatesByInput;
 
   private HelperRoutine(JavaMethod method) {
     this.method = method;
@@ -70,6 +71,7 @@ final class HelperRoutine implements Routine.Native {
     Pipeline.optimize(graph, PASSES);
     address = backend.compile(graph, null).entry();
     usesTransfer = entry.usesTransfer();
+    allocatesByInput = entry.allocatesByInput();
     long stores = entry.writes() & (method.isPure ? Region.TRANSFER.mask() : ~Region.FIXED.mask());
     writes =
         (usesTransfer ? stores : stores & ~Region.TRANSFER.mask())
@@ -97,6 +99,10 @@ final class HelperRoutine implements Routine.Native {
       }
     }
     return slots.toArray();
+  }
+
+  boolean allocatesByInput() {
+    return allocatesByInput;
   }
 
   boolean usesTransfer() {

@@ -52,7 +52,24 @@ final class InstructionEntry extends Entry {
     String name = phase == Position.Phase.EXECUTE ? "execute" : "resume";
     JavaMethod method = JavaClass.of(node.getClass()).method(name, "(JJ)I");
     Object[] arguments = {node, out.graph.context(), null, Activation.FRAME, null};
-    return MethodEvaluator.evaluate(this, method, null, path, arguments);
+    Block start = path.block;
+    int position = start.nodes().size();
+    boolean mayPoll = path.returned && transfer == null;
+    List<Outcome> outcomes = MethodEvaluator.evaluate(this, method, null, path, arguments);
+    if (mayPoll && allocatesByInput()) {
+      pollAt(start, position, outcomes);
+    }
+    return outcomes;
+  }
+
+  /** A deep recursion makes no call and closes no loop as it returns, yet may allocate much. */
+  private void pollAt(Block block, int position, List<Outcome> outcomes) {
+    Node poll = out.graph.newNode(Op.POLL, Type.VOID).setState(state());
+    poll.setBlock(block);
+    block.nodes().add(position, poll);
+    for (Outcome outcome : outcomes) {
+      outcome.path().returned = false;
+    }
   }
 
   List<Call> calls() {

@@ -120,7 +120,7 @@ enum Intrinsic {
       case STORE_VALUE ->
           entry.store(path, node(in, 2), node(in, 4), node(in, 6), access(in[8]), true);
       case BUMP -> {
-        return out.allocate(path, node(in, 2));
+        return entry.allocate(path, node(in, 2));
       }
       case BELOW -> {
         return out.at(path).pure(Op.BELOW, node(in, 0), node(in, 2));

@@ -13,6 +13,9 @@ final class Path {
   /** Whether the instruction has had an effect, after which it cannot be run again. */
   boolean dirty;
 
+  /** Whether a call has returned since the last poll. */
+  boolean returned;
+
   /** Null stands for nil. Paths share the array until one of them writes. */
   private @Nullable Node[] registers;
 
@@ -27,6 +30,7 @@ final class Path {
     this.block = block;
     transfer = other.transfer;
     dirty = other.dirty;
+    returned = other.returned;
     registers = other.shareRegisters();
   }
 

@@ -1,5 +1,7 @@
 package dev.perigee.gc.heap;
 
+import dev.perigee.gc.memory.Allocation;
+
 import dev.perigee.gc.memory.Vm;
 
 /**
@@ -16,7 +18,7 @@ final class Spaces {
   static final long SURVIVOR_BYTES = 64 << 20;
 
   /** How far allocation may run without a poll. */
-  static final long EDEN_BYTES = 4L << 30;
+  static final long EDEN_BYTES = Allocation.YOUNG_RESERVE;
 
   final long vm;
   final Space stacks;

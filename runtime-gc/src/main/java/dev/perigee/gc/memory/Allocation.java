@@ -9,6 +9,9 @@ public final class Allocation {
   /** Anything larger goes to the heap's large-object space, where it is old from the start. */
   public static final int MAX_YOUNG_SIZE = 128 << 10;
 
+  /** Eden is this large, and starts well above the context block. */
+  public static final long YOUNG_RESERVE = 4L << 30;
+
   private Allocation() {}
 
   /** Takes a multiple of eight bytes, at least 16 and at most {@link #MAX_YOUNG_SIZE}. */
@@ -16,6 +19,11 @@ public final class Allocation {
     long object = Vm.get(vm, Vm.ALLOCATION_TOP);
     Vm.set(vm, Vm.ALLOCATION_TOP, object + bytes);
     return object;
+  }
+
+  /** Whether gigabytes have been allocated with no poll, so that the reserve is about to end. */
+  public static boolean isFarPastLimit(long vm) {
+    return Vm.get(vm, Vm.ALLOCATION_TOP) - vm > YOUNG_RESERVE;
   }
 
   /** A record with no flags and no descriptor. */

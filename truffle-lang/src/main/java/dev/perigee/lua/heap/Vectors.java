@@ -1,5 +1,7 @@
 package dev.perigee.lua.heap;
 
+import dev.perigee.gc.heap.HeapExhausted;
+
 import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
 import dev.perigee.gc.heap.Heap;
 import dev.perigee.gc.memory.Allocation;
@@ -66,10 +68,20 @@ public final class Vectors {
 
   static long allocateBytes(long vm, long bytes) {
     if (bytes <= Allocation.MAX_YOUNG_SIZE) {
+      if (!Control.isConstant(bytes) && Allocation.isFarPastLimit(vm)) {
+        Control.unlikely();
+        failToCollect();
+      }
       return Allocation.bump(vm, bytes);
     }
     Control.unlikely();
     return allocateLarge(vm, bytes);
+  }
+
+  @TruffleBoundary
+  @Pure
+  private static void failToCollect() {
+    throw new HeapExhausted();
   }
 
   @TruffleBoundary
