@@ -1,7 +1,6 @@
 package dev.perigee.gc.heap;
 
 import dev.perigee.gc.memory.Allocation;
-
 import dev.perigee.gc.memory.Vm;
 
 /**

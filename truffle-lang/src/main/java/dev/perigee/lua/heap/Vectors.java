@@ -1,9 +1,8 @@
 package dev.perigee.lua.heap;
 
-import dev.perigee.gc.heap.HeapExhausted;
-
 import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
 import dev.perigee.gc.heap.Heap;
+import dev.perigee.gc.heap.HeapExhausted;
 import dev.perigee.gc.memory.Allocation;
 import dev.perigee.gc.memory.Header;
 import dev.perigee.gc.memory.Memory;

@@ -33,6 +33,66 @@ class TieringTest {
       """;
 
   @Test
+  void aRecursionThatAllocatesAsItReturnsIsCollectedOnTheWay() {
+    try (Lua lua = Lua.eager()) {
+      lua.run(
+          """
+          function grow(n) if n == 0 then return "" end return grow(n - 1) .. "x" end
+          function shallow() return grow(5) end
+          """);
+      lua.warmUp("shallow");
+      long interpreted = lua.interpreted("grow");
+      long collections = lua.collections();
+
+      assertEquals("20000", lua.run("return #grow(20000)"));
+      assertTrue(lua.collections() - collections > 5);
+      assertTrue(lua.interpreted("grow") - interpreted < 1000);
+    }
+  }
+
+  @Test
+  void compiledCoroutinesSwitchWithoutJava() {
+    try (Lua lua = Lua.eager()) {
+      String sum =
+          lua.run(
+              """
+              local numbers = coroutine.wrap(function()
+                for i = 1, 50000 do coroutine.yield(i) end
+              end)
+              local sum = 0
+              for i in numbers do sum = sum + i end
+              return sum
+              """);
+
+      assertEquals("1250025000", sum);
+      assertTrue(lua.statistics().exits(Exit.CALL) + lua.statistics().exits(Exit.RETURN) < 100);
+    }
+  }
+
+  @Test
+  void anObjectThatALoopReplacesIsNeverBuiltAndMayChangeItsMetatable() {
+    try (Lua lua = Lua.eager()) {
+      lua.run(
+          """
+          local class
+          local function point(x) return setmetatable({x = x}, class) end
+          function useStep(step)
+            class = {__add = function(a, n) return point(a.x + n * step) end}
+          end
+          function walk(p, n) for _ = 1, n do p = p + 1 end return p.x end
+          for step = 1, 6 do useStep(step) walk(point(0), 5) end
+          function far() return walk(point(0), 200000) end
+          function acrossAChange() local p = point(0) useStep(10) return walk(p, 3) end
+          """);
+      long collections = lua.collections();
+
+      assertEquals("1200000", lua.run("return far()"));
+      assertEquals(collections, lua.collections());
+      assertEquals("26", lua.run("return acrossAChange()"));
+    }
+  }
+
+  @Test
   void theCollectorMovesAnArrayUnderADerivedPointer() {
     try (Lua lua = Lua.eager()) {
       lua.run(
