@@ -1,5 +1,6 @@
 package dev.perigee.lua.inspect;
 
+import dev.perigee.jit.ir.SourcePoint;
 import dev.perigee.jit.trace.CompilationTrace;
 import dev.perigee.jit.trace.Remark;
 import java.util.Comparator;
@@ -35,9 +36,13 @@ final class Annotations {
     }
     // What earlier code of the same function did no longer matters.
     for (CompilationTrace trace : latest.values()) {
+      Definition root = sources.define(trace.entry().function());
       for (Remark remark : trace.remarks()) {
+        SourcePoint own = remark.point().inSource();
+        boolean inlined = own != null && own.function() != trace.entry().function();
+        Note note = Note.of(remark, sources);
         // Loops are copied and calls inlined, so a count of remarks would mean nothing.
-        add(sources.lineOf(remark.point()), Note.of(remark, sources), 0);
+        add(sources.lineOf(remark.point()), inlined ? note.within(root) : note, 0);
       }
     }
     journal.setbacks.forEach(

@@ -79,9 +79,7 @@ final class CodeSection {
       html.element("p", "cut", "The assembly and the maps did not fit in the page.");
     }
     if (trace.keepsText() && irRoom > 0) {
-      int start = html.size();
       writeStages(trace.stages());
-      irRoom -= html.size() - start;
     } else {
       html.element("p", "cut", "The IR did not fit in the page.");
     }
@@ -178,10 +176,14 @@ final class CodeSection {
       PackedText ir = stage.ir();
       if (ir == null) {
         html.element("div", "dim idle", stage.pass() + ": no change");
+      } else if (irRoom <= 0) {
+        html.element("div", "dim idle", stage.pass() + ": did not fit in the page");
       } else {
+        int start = html.size();
         html.markup("<details><summary>").text(stage.pass());
         html.element("span", "dim", stage.nodes() + " nodes").markup("</summary>");
         html.element("pre", "", cut(ir)).markup("</details>\n");
+        irRoom -= html.size() - start;
       }
     }
     html.markup("</div></details>\n");

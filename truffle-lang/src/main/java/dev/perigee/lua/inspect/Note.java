@@ -25,7 +25,7 @@ record Note(Mood mood, String badge, String text) {
           : new Note(Mood.MISSED, "not inlined", "Did not inline " + name + ": " + objection);
     }
     Mood mood = objection == null ? Mood.DONE : Mood.MISSED;
-    String text = objection == null ? "Able to " + what : "Unable to " + what + ": " + objection;
+    String text = objection == null ? inThePast(what) : "Could not " + what + ": " + objection;
     return switch (remark.topic()) {
       case ALLOCATION ->
           new Note(mood, objection == null ? "allocation removed" : "allocates", text);
@@ -34,5 +34,20 @@ record Note(Mood mood, String badge, String text) {
       case VECTORS -> new Note(mood, objection == null ? "vectorized" : "not vectorized", text);
       case INLINING, LOOP -> new Note(Mood.DETAIL, "loop", text);
     };
+  }
+
+  /** Says whose code it speaks of, since a line is compiled again wherever it is inlined. */
+  Note within(Definition root) {
+    return mood == Mood.DETAIL ? this : new Note(mood, badge, text + " [in " + root.name() + "]");
+  }
+
+  /** The passes name their work with a verb first. */
+  private static String inThePast(String what) {
+    String verb = what.split(" ")[0];
+    String past =
+        verb.equals("take") ? "took" : verb.replaceFirst("y$", "i").replaceFirst("e?$", "ed");
+    return Character.toUpperCase(past.charAt(0))
+        + past.substring(1)
+        + what.substring(verb.length());
   }
 }

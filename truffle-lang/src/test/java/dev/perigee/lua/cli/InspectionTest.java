@@ -158,10 +158,10 @@ class InspectionTest {
   void pageSaysWhatBecameOfEachLine() throws IOException {
     String page = explain(PROGRAM);
     assertFinds("id=\"s0-7\".*allocation removed", page);
-    assertFinds("id=\"s0-7\".*Able to (take a bounds check out of the loop|prove a check)", page);
+    assertFinds("id=\"s0-7\".*(Took a bounds check out of the loop|Proved a check)", page);
     assertFinds("id=\"s0-8\".*Inlined twice \\(stdin:1\\)", page);
-    assertFinds("id=\"s0-6\".*Unable to vectorize: \\w", page);
-    assertFinds("id=\"s0-12\".*Unable to remove an allocation: the object is returned", page);
+    assertFinds("id=\"s0-6\".*Could not vectorize: \\w", page);
+    assertFinds("id=\"s0-12\".*Could not remove an allocation: the object is returned", page);
     assertFinds("id=\"s0-16\".*Dropped the code of sum \\(stdin:4\\): a change to", page);
     assertFinds("<summary>escape-analysis<span", page);
     assertFinds("<em> +-- stdin:2 &lt; stdin:8", page);
@@ -169,6 +169,22 @@ class InspectionTest {
     for (MatchResult link : Pattern.compile("href=\"#(.*?)\"").matcher(page).results().toList()) {
       assertTrue(page.contains("id=\"" + link.group(1) + "\""), link.group());
     }
+  }
+
+  @Test
+  void objectThatIsBuiltLaterDoesNotPassForRemoved() throws IOException {
+    String page =
+        explain(
+            """
+            local function tree(depth)
+              if depth == 0 then return {} end
+              return { left = tree(depth - 1), right = tree(depth - 1) }
+            end
+            for i = 1, 9 do KEPT = tree(6) end
+            """);
+    assertFinds("id=\"s0-3\".*Did not inline tree \\(stdin:1\\): it is recursive", page);
+    assertFinds("id=\"s0-3\".*Could not remove an allocation", page);
+    assertFalse(page.contains("allocation removed"));
   }
 
   @Test
