@@ -1,6 +1,5 @@
 package dev.perigee.jit.eval;
 
-
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 
 import dev.perigee.gc.memory.Word;

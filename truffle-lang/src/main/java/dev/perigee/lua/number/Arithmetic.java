@@ -74,6 +74,9 @@ public final class Arithmetic {
     if (b == 0.5 && a > 0) {
       return Math.sqrt(a); // What Math.pow answers too.
     }
+    if (a == 2 && Math.floor(b) == b && Math.abs(b) < Double.MAX_EXPONENT) {
+      return Double.longBitsToDouble((long) b + Double.MAX_EXPONENT << Double.PRECISION - 1);
+    }
     return generalPower(a, b);
   }
 
