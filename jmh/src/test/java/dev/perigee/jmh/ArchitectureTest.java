@@ -70,7 +70,7 @@ class ArchitectureTest {
         .resideInAPackage(packages)
         .should()
         .onlyDependOnClassesThat()
-        .resideInAnyPackage(packages, "java..", "org.jspecify..")
+        .resideInAnyPackage(packages, "java..", "sun.misc", "org.jspecify..")
         .check(PERIGEE);
   }
 }
