@@ -1,5 +1,6 @@
 package dev.perigee.gc.heap;
 
+import dev.perigee.gc.memory.Header;
 import dev.perigee.gc.memory.Word;
 import java.util.ArrayList;
 import java.util.List;
@@ -114,6 +115,10 @@ final class WeakEntries implements WeakVisitor {
       long value = Layout.load(slot + Long.BYTES);
       if ((value == Word.NIL || weakValues) && marks.isUnmarked(key) && Word.isInteger(key)) {
         // A traversal may go on from a removed entry with another box of the same integer.
+        marker.mark(key);
+      }
+      if (marks.isUnmarked(key) && Header.kind(key) == Header.WIDE_INTEGER) {
+        // A traversal may go on from a removed entry while it holds the number in another box.
         marker.mark(key);
       }
       if (value == Word.NIL) {
