@@ -10,7 +10,7 @@ import java.util.zip.CRC32;
  * The format of {@code string.dump}: PUC Lua's header, Perigee's mark and format version, the
  * length and checksum of the body, and the body.
  *
- * <p>The checksum catches damage, not malice. As in PUC Lua, the bytecode is not verified.
+ * <p>The checksum catches damage, and the {@link Verifier} code that could harm the runtime.
  */
 public final class BinaryChunk {
   /** What a binary chunk starts with, and source text cannot. */
@@ -57,12 +57,16 @@ public final class BinaryChunk {
    * The function that {@code chunk} starts with. Its upvalues still describe the function that
    * enclosed it, so the loader must give it fresh cells instead.
    *
-   * @throws BadChunk if the chunk is truncated, damaged or of another format
+   * @throws BadChunk if the chunk is truncated, damaged, invalid or of another format
    */
   public static Prototype read(byte[] chunk, String chunkName) {
     try {
       ByteBuffer body = body(ByteBuffer.wrap(chunk), chunkName);
-      return new PrototypeReader(body, chunkName).read();
+      Prototype function = new PrototypeReader(body, chunkName).read();
+      Verifier.verify(function);
+      return function;
+    } catch (Verifier.Violation e) {
+      throw new BadChunk(chunkName, e.getMessage());
     } catch (BufferUnderflowException e) {
       throw new BadChunk(chunkName, "truncated chunk");
     }

@@ -70,6 +70,10 @@ public final class ControlFlow {
     return registers;
   }
 
+  boolean isJumpTarget(int pc) {
+    return lastJumpTo[pc] != NONE;
+  }
+
   /** The highest instruction that jumps back to {@code pc}, or -1. */
   public int loopEnd(int pc) {
     return lastJumpTo[pc] >= pc ? lastJumpTo[pc] : NONE;

@@ -106,7 +106,7 @@ public final class LuaContext implements ObjectSpace.Stacks, AutoCloseable {
     return allowsBinaryChunks;
   }
 
-  /** Bytecode is not verified, so a context that runs untrusted scripts must not load any. */
+  /** Bytecode is verified, but a context that runs untrusted scripts is safer without any. */
   public void setAllowsBinaryChunks(boolean allowed) {
     allowsBinaryChunks = allowed;
   }
