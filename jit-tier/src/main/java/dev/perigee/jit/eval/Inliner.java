@@ -31,6 +31,7 @@ final class Inliner {
   private final Map<GuestFunction, Integer> sizes = new IdentityHashMap<>();
   private double hottest = 1;
   private int spent;
+  private boolean heldBack;
 
   Inliner(Scope root, Set<String> disabled, InliningLog log) {
     this.disabled = disabled;
@@ -90,7 +91,16 @@ final class Inliner {
     if (used > 1) {
       return FULL;
     }
-    return share >= Math.max(COLD_SHARE, used * used / 4) ? null : "the call is too rare";
+    if (share < Math.max(COLD_SHARE, used * used / 4)) {
+      return "the call is too rare";
+    }
+    boolean hurried = disabled.contains(PartialEvaluator.HURRY);
+    heldBack |= hurried;
+    return hurried ? "the compiler had other work waiting" : null;
+  }
+
+  boolean hasHeldBack() {
+    return heldBack;
   }
 
   private int sizeOf(GuestFunction function) {

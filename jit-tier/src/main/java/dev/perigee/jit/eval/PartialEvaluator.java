@@ -19,6 +19,9 @@ public final class PartialEvaluator {
   /** Without it, a body that is no heavier than its call competes for the budget like any other. */
   public static final String TRIVIAL_INLINING = "trivial-inlining";
 
+  /** Among the disabled names, limits inlining to trivial bodies, to save compile time. */
+  public static final String HURRY = "hurry";
+
   private PartialEvaluator() {}
 
   /**
@@ -58,13 +61,12 @@ public final class PartialEvaluator {
       }
     }
     Scope root = new Scope(out, function, null, null, false, 1);
-    for (Path exit :
-        new FunctionEvaluator(out, program, new Inliner(root, disabled, log), root)
-            .evaluate(path, pc)) {
+    Inliner inliner = new Inliner(root, disabled, log);
+    for (Path exit : new FunctionEvaluator(out, program, inliner, root).evaluate(path, pc)) {
       out.add(exit, Op.RETURN, Type.VOID, out.outgoing(exit));
     }
     out.settlePhiTypes();
     graph.setPoint(null);
-    return new Evaluation(graph, out.speculations());
+    return new Evaluation(graph, out.speculations(), inliner.hasHeldBack());
   }
 }

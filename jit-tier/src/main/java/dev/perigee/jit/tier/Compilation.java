@@ -14,7 +14,9 @@ import dev.perigee.jit.passes.PassOptions;
 import dev.perigee.jit.passes.Pipeline;
 import dev.perigee.jit.trace.CompilationTrace;
 import dev.perigee.jit.x86.X86Backend;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One trip through the pipeline. It reads nodes, never the heap, so any thread may run it. */
@@ -25,6 +27,14 @@ final class Compilation {
   private final Program program;
   private final JitOptions options;
   private final boolean speculates;
+
+  /** The code, made in a hurry, that this is to improve on. */
+  @Nullable CompiledCode draft;
+
+  boolean hurried;
+
+  /** Whether the hurry left out something worth compiling again for. */
+  boolean heldBack;
 
   @Nullable Backend backend;
   @Nullable MachineCode code;
@@ -62,6 +72,10 @@ final class Compilation {
   }
 
   private MachineCode compile(Backend target) {
+    Set<String> disabled = new HashSet<>(options.disabledPasses());
+    if (hurried) {
+      disabled.add(PartialEvaluator.HURRY);
+    }
     Evaluation evaluation =
         PartialEvaluator.evaluate(
             state.function,
@@ -69,9 +83,10 @@ final class Compilation {
             program,
             target,
             options.stress().guardFailurePeriod(),
-            options.disabledPasses(),
+            disabled,
             trace == null ? InliningLog.NONE : trace);
     speculations = evaluation.speculations();
+    heldBack = evaluation.heldBack();
     if (options.dump() != null) {
       listing = new StringBuilder("== evaluated\n").append(Printer.print(evaluation.graph()));
     }

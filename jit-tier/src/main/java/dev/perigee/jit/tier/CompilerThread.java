@@ -6,10 +6,16 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a context's compilations in the background, hottest first. The thread ends when idle. */
+/**
+ * Runs a context's compilations in the background, hottest first. While many functions wait, it
+ * makes drafts with little inlining, and improves on those only when none does. The thread ends
+ * when idle.
+ */
 final class CompilerThread implements Runnable {
   private static final long IDLE_MILLIS = 2000;
   private static final long STACK_BYTES = 16 << 20;
+
+  private static final int BACKLOG = 4;
 
   private final long vm;
   private final List<Compilation> waiting = new ArrayList<>();
@@ -63,14 +69,26 @@ final class CompilerThread implements Runnable {
       Thread.currentThread().interrupt();
     }
     Compilation hottest = null;
-    for (Compilation candidate : waiting) {
-      if (hottest == null || candidate.state.heat > hottest.state.heat) {
+    int urgent = 0;
+    for (Compilation candidate : List.copyOf(waiting)) {
+      if (candidate.draft != null && !candidate.draft.isValid()) {
+        waiting.remove(candidate);
+      } else if (hottest == null || priority(candidate) > priority(hottest)) {
         hottest = candidate;
       }
+      urgent += candidate.draft == null ? 1 : 0;
     }
     waiting.remove(hottest);
     running = hottest != null;
+    if (hottest != null) {
+      hottest.hurried = urgent > BACKLOG;
+    }
     return hottest;
+  }
+
+  /** Improvements come last, in the order in which their drafts were made. */
+  private static int priority(Compilation compilation) {
+    return compilation.draft != null ? -1 : compilation.state.heat;
   }
 
   private synchronized void finish(Compilation compilation) {

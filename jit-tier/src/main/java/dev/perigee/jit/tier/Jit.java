@@ -158,8 +158,7 @@ public final class Jit implements Program {
   }
 
   private void request(CodeState state, int pc) {
-    CompilationTrace trace = observer == null ? null : observer.newTrace(state.function, pc);
-    Compilation compilation = new Compilation(state, pc, this, options, trace);
+    Compilation compilation = newCompilation(state, pc);
     if (options.mode() == JitOptions.Mode.EAGER) {
       compilation.run();
       install(compilation);
@@ -167,6 +166,11 @@ public final class Jit implements Program {
       state.queued = true;
       compiler.submit(compilation);
     }
+  }
+
+  private Compilation newCompilation(CodeState state, int pc) {
+    CompilationTrace trace = observer == null ? null : observer.newTrace(state.function, pc);
+    return new Compilation(state, pc, this, options, trace);
   }
 
   /** Takes in what the compiler thread has finished; it asks for a safepoint when it has. */
@@ -178,24 +182,32 @@ public final class Jit implements Program {
 
   private void install(Compilation compilation) {
     CodeState state = compilation.state;
-    state.queued = false;
+    CompiledCode draft = compilation.draft;
+    state.queued &= draft != null;
     statistics.addCompileTime(compilation.nanos);
     if (compilation.listing != null && options.dump() != null) {
       options.dump().accept(compilation.listing.toString());
     }
     MachineCode machine = compilation.code;
     if (machine == null) {
-      state.threshold = NEVER;
+      state.threshold = draft == null ? NEVER : state.threshold;
       reportFailure(compilation);
       return;
     }
+    boolean current = draft == null || draft.isValid();
     for (Speculation speculation : compilation.speculations) {
-      if (!speculation.holds()) {
-        machine.release();
+      current &= speculation.holds();
+    }
+    if (draft != null) {
+      draft.invalidate();
+    }
+    if (!current) {
+      machine.release();
+      if (draft == null) {
         coolDown(state);
-        tell(compilation, "something that it took to be constant changed while it was compiled");
-        return;
       }
+      tell(compilation, "something that it took to be constant changed while it was compiled");
+      return;
     }
     if (backend == null) {
       adopt(Objects.requireNonNull(compilation.backend));
@@ -213,6 +225,11 @@ public final class Jit implements Program {
       state.loops.put(compilation.pc, code);
       // The next call should compile the function, and an outer loop must earn its own code.
       state.heat = state.threshold - Math.min(state.threshold, THRESHOLD / 50);
+    }
+    if (compilation.heldBack) {
+      Compilation improvement = newCompilation(state, compilation.pc);
+      improvement.draft = code;
+      compiler.submit(improvement);
     }
   }
 
