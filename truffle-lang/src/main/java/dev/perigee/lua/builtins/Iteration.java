@@ -30,11 +30,6 @@ public enum Iteration implements Builtin {
   private static final int INDEX = 1;
 
   @Override
-  public Style style() {
-    return Style.INLINED;
-  }
-
-  @Override
   public int registerCount() {
     return INDEX + 1;
   }

@@ -26,10 +26,14 @@ public interface Builtin {
   /** For messages and listings. */
   String name();
 
-  Style style();
+  default Style style() {
+    return Style.INLINED;
+  }
 
   /** Counting {@link GuestFunction#CLOSURE_REGISTER}. */
-  int registerCount();
+  default int registerCount() {
+    return 1;
+  }
 
   /** Whether an instruction is a loop, which may go on with itself, in compiled code too. */
   default boolean repeats(int pc) {

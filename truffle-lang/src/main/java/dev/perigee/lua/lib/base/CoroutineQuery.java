@@ -20,16 +20,6 @@ enum CoroutineQuery implements Builtin {
   STATUS;
 
   @Override
-  public Style style() {
-    return Style.INLINED;
-  }
-
-  @Override
-  public int registerCount() {
-    return 1;
-  }
-
-  @Override
   public InstructionNode[] build(BuiltinFunction function) {
     BuiltinNode node =
         switch (this) {

@@ -11,16 +11,6 @@ enum RawMetatable implements Builtin {
   GETMETATABLE;
 
   @Override
-  public Style style() {
-    return Style.INLINED;
-  }
-
-  @Override
-  public int registerCount() {
-    return 1;
-  }
-
-  @Override
   public InstructionNode[] build(BuiltinFunction function) {
     return new Get(function).alone();
   }

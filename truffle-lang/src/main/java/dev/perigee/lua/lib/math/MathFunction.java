@@ -24,16 +24,6 @@ enum MathFunction implements Builtin {
   ULT;
 
   @Override
-  public Style style() {
-    return Style.INLINED;
-  }
-
-  @Override
-  public int registerCount() {
-    return 1;
-  }
-
-  @Override
   public InstructionNode[] build(BuiltinFunction function) {
     return switch (this) {
       case ABS -> new ArithmeticNodes.Absolute(function).alone();

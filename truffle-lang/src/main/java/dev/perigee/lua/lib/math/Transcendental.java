@@ -29,16 +29,6 @@ enum Transcendental implements Builtin {
   private static final double SQRT_OF_HALF = 0.7071067811865476;
 
   @Override
-  public Style style() {
-    return Style.INLINED;
-  }
-
-  @Override
-  public int registerCount() {
-    return 1;
-  }
-
-  @Override
   public InstructionNode[] build(BuiltinFunction function) {
     return new Apply(function, this).alone();
   }

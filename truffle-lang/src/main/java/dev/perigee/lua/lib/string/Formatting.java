@@ -32,11 +32,6 @@ enum Formatting implements Builtin {
   private static final int FAULT = 6;
 
   @Override
-  public Style style() {
-    return Style.INLINED;
-  }
-
-  @Override
   public int registerCount() {
     return FAULT + 1;
   }

@@ -15,16 +15,6 @@ enum Packing implements Builtin {
   UNPACK;
 
   @Override
-  public Style style() {
-    return Style.INLINED;
-  }
-
-  @Override
-  public int registerCount() {
-    return 1;
-  }
-
-  @Override
   public InstructionNode[] build(BuiltinFunction function) {
     BuiltinNode node =
         switch (this) {

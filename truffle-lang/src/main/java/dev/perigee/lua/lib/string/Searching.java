@@ -27,16 +27,6 @@ enum Searching implements Builtin {
   private static final int PROGRESS = 2;
 
   @Override
-  public Style style() {
-    return Style.INLINED;
-  }
-
-  @Override
-  public int registerCount() {
-    return 1;
-  }
-
-  @Override
   public InstructionNode[] build(BuiltinFunction function) {
     BuiltinNode node =
         switch (this) {

@@ -27,16 +27,6 @@ enum Slicing implements Builtin {
   private static final int MAX_BYTE = 255;
 
   @Override
-  public Style style() {
-    return Style.INLINED;
-  }
-
-  @Override
-  public int registerCount() {
-    return 1;
-  }
-
-  @Override
   public InstructionNode[] build(BuiltinFunction function) {
     BuiltinNode node =
         switch (this) {

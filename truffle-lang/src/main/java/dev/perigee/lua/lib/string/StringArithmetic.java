@@ -40,16 +40,6 @@ enum StringArithmetic implements Builtin {
   }
 
   @Override
-  public Style style() {
-    return Style.INLINED;
-  }
-
-  @Override
-  public int registerCount() {
-    return 1;
-  }
-
-  @Override
   public InstructionNode[] build(BuiltinFunction function) {
     return new Operation(function, event).alone();
   }

@@ -43,11 +43,6 @@ enum Substitution implements Builtin {
   private static final int MATCH_END = 9;
 
   @Override
-  public Style style() {
-    return Style.INLINED;
-  }
-
-  @Override
   public int registerCount() {
     return MATCH_END + 1;
   }

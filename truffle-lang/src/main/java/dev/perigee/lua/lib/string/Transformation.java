@@ -24,16 +24,6 @@ enum Transformation implements Builtin {
   private static final int LETTERS = 26;
 
   @Override
-  public Style style() {
-    return Style.INLINED;
-  }
-
-  @Override
-  public int registerCount() {
-    return 1;
-  }
-
-  @Override
   public InstructionNode[] build(BuiltinFunction function) {
     return (this == REP ? new Repeat(function) : new Map(function, this)).alone();
   }

@@ -27,16 +27,6 @@ enum Utf8Function implements Builtin {
   private static final String INVALID_CODE = "invalid UTF-8 code";
 
   @Override
-  public Style style() {
-    return Style.INLINED;
-  }
-
-  @Override
-  public int registerCount() {
-    return 1;
-  }
-
-  @Override
   public InstructionNode[] build(BuiltinFunction function) {
     BuiltinNode node =
         switch (this) {

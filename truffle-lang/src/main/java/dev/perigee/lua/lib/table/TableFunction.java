@@ -18,11 +18,6 @@ enum TableFunction implements Builtin {
   UNPACK;
 
   @Override
-  public Style style() {
-    return Style.INLINED;
-  }
-
-  @Override
   public int registerCount() {
     return ListNode.REGISTER_COUNT;
   }
