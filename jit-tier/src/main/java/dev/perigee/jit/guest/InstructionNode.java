@@ -25,6 +25,14 @@ public abstract class InstructionNode extends ProfiledNode {
     return false;
   }
 
+  /**
+   * Whether it may start again after the heap has refused it a large object: until then it has
+   * changed nothing, its operands included, and {@link #resume} asks for none.
+   */
+  public boolean isRepeatable() {
+    return false;
+  }
+
   /** Why one of its guards failed, in words for the language's users. */
   public String explain(Reason reason) {
     return reason.text();

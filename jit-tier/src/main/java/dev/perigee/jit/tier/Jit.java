@@ -1,5 +1,6 @@
 package dev.perigee.jit.tier;
 
+import dev.perigee.gc.heap.Heap;
 import dev.perigee.gc.memory.Memory;
 import dev.perigee.gc.memory.Region;
 import dev.perigee.gc.memory.Vm;
@@ -45,6 +46,7 @@ public final class Jit implements Program {
 
   private @Nullable GuestFunction switcher;
   private @Nullable JitObserver observer;
+  private long codeBytes;
   private long returnStub;
   private long deoptimizeOnReturnStub;
 
@@ -215,6 +217,7 @@ public final class Jit implements Program {
     CompiledCode code =
         new CompiledCode(this, state, compilation.pc, machine, compilation.speculations);
     installed.add(code);
+    account(machine.size());
     tell(compilation, null);
     statistics.countCompilation(compilation.pc != 0, machine.size());
     if (compilation.pc == 0) {
@@ -269,6 +272,16 @@ public final class Jit implements Program {
 
   private void setEntry(GuestFunction function, long address) {
     Memory.storeLong(vm, function.slot() + Vm.SLOT_PAYLOAD, address, Region.RAW);
+  }
+
+  /** The machine code that it holds, which counts against the heap's bound. */
+  public long codeBytes() {
+    return codeBytes;
+  }
+
+  private void account(long bytes) {
+    codeBytes += bytes;
+    Heap.of(vm).addExternalBytes(bytes);
   }
 
   /** Counts a return from native code. */
@@ -330,6 +343,7 @@ public final class Jit implements Program {
         retired.set(kept++, code);
       } else {
         code.machine().release();
+        account(-code.machine().size());
       }
     }
     retired.subList(kept, retired.size()).clear();

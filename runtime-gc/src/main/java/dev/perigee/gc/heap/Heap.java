@@ -108,7 +108,7 @@ public final class Heap implements AutoCloseable {
     if (bytes < Header.BODY) {
       throw new IllegalArgumentException("no object has " + bytes + " bytes");
     }
-    requireRoom(bytes);
+    requireRoom(bytes, true);
     long object = spaces.large.allocate(Pages.alignUp(bytes, Long.BYTES));
     checkOldLimit();
     return object;
@@ -121,6 +121,11 @@ public final class Heap implements AutoCloseable {
     return new GuestStack(stacks, bytes);
   }
 
+  /** The same for a table that a collection must be able to rebuild, so it is never refused. */
+  public GuestStack newTable(int bytes) {
+    return new GuestStack(stacks, bytes, false);
+  }
+
   /** Accounts for memory held elsewhere on behalf of the heap's objects. */
   public void addExternalBytes(long delta) {
     externalBytes += delta;
@@ -129,13 +134,18 @@ public final class Heap implements AutoCloseable {
     }
   }
 
-  void requireRoom(long bytes) {
-    if (bytes > options.maxBytes() - usedBytes()) {
+  /** Whether this much more fits beside {@link #usedBytes}. */
+  public boolean hasRoom(long bytes) {
+    return bytes <= options.maxBytes() - usedBytes();
+  }
+
+  void requireRoom(long bytes, boolean isObject) {
+    if (!hasRoom(bytes)) {
       if (bytes <= options.maxBytes()) {
         allocationRefused = true;
         Vm.requestSafepoint(vm);
       }
-      throw new HeapExhausted();
+      throw new HeapExhausted(isObject && bytes <= options.maxBytes() ? bytes : 0);
     }
   }
 

@@ -17,8 +17,13 @@ final class StackPool implements StackMemory {
   @Override
   public long allocate(long bytes) {
     if (isLarge(bytes)) {
-      heap.requireRoom(bytes);
+      heap.requireRoom(bytes, false);
     }
+    return allocateAnyway(bytes);
+  }
+
+  @Override
+  public long allocateAnyway(long bytes) {
     int sizeClass = Long.numberOfTrailingZeros(bytes);
     long address = freeLists[sizeClass];
     if (address != 0) {

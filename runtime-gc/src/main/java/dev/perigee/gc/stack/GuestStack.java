@@ -9,9 +9,13 @@ public final class GuestStack {
   private long size;
 
   public GuestStack(StackMemory memory, int initialBytes) {
+    this(memory, initialBytes, true);
+  }
+
+  public GuestStack(StackMemory memory, int initialBytes, boolean refusable) {
     this.memory = memory;
     size = roundUp(initialBytes);
-    base = memory.allocate(size);
+    base = refusable ? memory.allocate(size) : memory.allocateAnyway(size);
   }
 
   public long base() {
@@ -33,7 +37,7 @@ public final class GuestStack {
     if (usedBytes > Math.min(size, newSize)) {
       throw new IllegalArgumentException("the frames in use do not fit");
     }
-    long newBase = memory.allocate(newSize);
+    long newBase = newSize < size ? memory.allocateAnyway(newSize) : memory.allocate(newSize);
     Memory.copy(base, newBase, usedBytes);
     free();
     base = newBase;

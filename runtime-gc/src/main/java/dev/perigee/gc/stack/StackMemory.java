@@ -6,5 +6,10 @@ public interface StackMemory {
 
   long allocate(long bytes);
 
+  /** The same, even past the heap's bound: for memory that replaces other memory. */
+  default long allocateAnyway(long bytes) {
+    return allocate(bytes);
+  }
+
   void free(long address, long bytes);
 }

@@ -63,6 +63,10 @@ public final class ObjectSpace implements HeapClient {
     return heap;
   }
 
+  public Stacks stacks() {
+    return stacks;
+  }
+
   public Constants constants() {
     return constants;
   }

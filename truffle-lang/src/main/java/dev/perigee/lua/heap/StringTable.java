@@ -148,7 +148,7 @@ final class StringTable {
   }
 
   private GuestStack newBlock(long capacity) {
-    GuestStack fresh = heap.newStack(Math.toIntExact(capacity * Long.BYTES));
+    GuestStack fresh = heap.newTable(Math.toIntExact(capacity * Long.BYTES));
     Memory.fill(fresh.base(), capacity * Long.BYTES, (byte) 0);
     Memory.storeLong(vm, fields + ENTRIES, fresh.base(), Regions.LOOKUP);
     Memory.storeLong(vm, fields + MASK, capacity - 1, Regions.LOOKUP);

@@ -26,6 +26,11 @@ final class ConcatNode extends ResultNode {
   }
 
   @Override
+  public boolean isRepeatable() {
+    return !hasEntered(METAMETHOD);
+  }
+
+  @Override
   public int execute(long vm, long frame) {
     operands.pass(vm, frame);
     long joined = Concatenation.ofList(vm);

@@ -27,6 +27,11 @@ final class SetIndexNode extends ScriptNode {
   }
 
   @Override
+  public boolean isRepeatable() {
+    return true;
+  }
+
+  @Override
   public int execute(long vm, long frame) {
     long value = upvalue != null ? upvalue.get(vm, frame) : Frame.get(frame, object);
     return writer.write(vm, frame, value, key.get(vm, frame), source.get(vm, frame));

@@ -1,6 +1,7 @@
 package dev.perigee.lua.runtime;
 
 import dev.perigee.gc.heap.HeapExhausted;
+import dev.perigee.gc.heap.Slots;
 import dev.perigee.gc.memory.Memory;
 import dev.perigee.gc.memory.Region;
 import dev.perigee.gc.memory.Vm;
@@ -20,6 +21,7 @@ import dev.perigee.jit.tier.Jit;
 import dev.perigee.jit.tier.Link;
 import dev.perigee.lua.heap.Closures;
 import dev.perigee.lua.heap.LuaError;
+import dev.perigee.lua.heap.ValueLists;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -102,15 +104,24 @@ public final class Interpreter {
   }
 
   private void run(int first) {
+    // If the poll itself fails, as in a full heap, another before the same recovery would too.
+    boolean pollFailed = false;
     for (int request = first; ; ) {
       try {
-        if (request == Protection.RECOVERY) {
+        if (request == Protection.RECOVERY && !pollFailed) {
+          pollFailed = true;
           pollBefore(request);
         }
+        pollFailed = false;
         dispatch(request);
       } catch (LuaError e) {
         raised = e;
-      } catch (HeapExhausted | OutOfMemoryError e) {
+      } catch (HeapExhausted e) {
+        request = repeatAfterCollection(e);
+        if (raised == null) {
+          continue;
+        }
+      } catch (OutOfMemoryError e) {
         raised = context.memoryError();
       }
       LuaError error = raised;
@@ -119,6 +130,37 @@ public final class Interpreter {
       }
       raised = null;
       request = unwinder.recover(error);
+    }
+  }
+
+  /** Garbage may be all that was in the way, so an instruction that allows it gets one more try. */
+  private int repeatAfterCollection(HeapExhausted refusal) {
+    try {
+      InstructionNode instruction =
+          refusal.refusedBytes() == 0 ? null : top().instructions()[stack.pc()];
+      if (instruction != null && instruction.isRepeatable() && collectFor(instruction, refusal)) {
+        return instruction.execute(vm, stack.frame());
+      }
+    } catch (LuaError e) {
+      return raise(e);
+    } catch (HeapExhausted | OutOfMemoryError expected) {
+      // It was not.
+    }
+    return raise(context.memoryError());
+  }
+
+  /** The transfer area is no root, so the instruction's values wait in a tuple. */
+  private boolean collectFor(InstructionNode instruction, HeapExhausted refusal) {
+    if (!instruction.takesValues()) {
+      return context.safepoints().makeRoomAfter(refusal);
+    }
+    Slots slots = context.heap().slots();
+    int kept = slots.strong(ValueLists.pack(vm, 0));
+    try {
+      return context.safepoints().makeRoomAfter(refusal);
+    } finally {
+      ValueLists.unpack(vm, slots.get(kept), ValueLists.size(slots.get(kept)));
+      slots.free(kept);
     }
   }
 

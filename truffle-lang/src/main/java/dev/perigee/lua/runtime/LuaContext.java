@@ -61,6 +61,11 @@ public final class LuaContext implements ObjectSpace.Stacks, AutoCloseable {
     memoryMessage = heap().slots().strong(Strings.of(vm, "not enough memory"));
   }
 
+  /** The open context that has this context block. */
+  public static LuaContext of(long vm) {
+    return (LuaContext) ObjectSpace.of(vm).stacks();
+  }
+
   public long vm() {
     return vm;
   }

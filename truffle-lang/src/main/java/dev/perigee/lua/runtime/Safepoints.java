@@ -14,6 +14,8 @@ import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.lua.heap.Values;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** What happens when the program stops at a poll: collection, installation, finalizers, signals. */
 public final class Safepoints {
@@ -28,6 +30,8 @@ public final class Safepoints {
   private final long vm;
   private final ConcurrentLinkedQueue<Runnable> actions = new ConcurrentLinkedQueue<>();
   private final IdleTimer idleTimer;
+  private volatile @Nullable Runnable check;
+  private @Nullable BooleanSupplier lastResort;
   private boolean finalizing;
   private boolean closed;
 
@@ -44,6 +48,31 @@ public final class Safepoints {
       actions.add(action);
       Vm.requestSafepoint(vm);
     }
+  }
+
+  /**
+   * From any thread: has the program run a check, which may throw but runs no Lua. So it can run in
+   * compiled code and in the middle of a search. Only one check waits at a time.
+   */
+  public synchronized void submitCheck(Runnable next) {
+    if (!closed) {
+      check = next;
+      Vm.requestSafepoint(vm);
+    }
+  }
+
+  /** Runs the check that waits, if one does. */
+  public void runCheck() {
+    Runnable due = check;
+    if (due != null) {
+      check = null;
+      due.run();
+    }
+  }
+
+  /** Sets what lets go of objects before memory is declared full; it tells whether it did. */
+  public void setLastResort(BooleanSupplier releaser) {
+    lastResort = releaser;
   }
 
   synchronized void close() {
@@ -74,7 +103,7 @@ public final class Safepoints {
     Collected collected;
     try {
       collected = poll();
-    } catch (HeapExhausted e) {
+    } catch (RuntimeException | Error e) {
       stack().expand(site);
       throw e;
     }
@@ -90,6 +119,23 @@ public final class Safepoints {
   }
 
   private Collected poll() {
+    Collected collected;
+    try {
+      collected = collectIfDue();
+    } catch (HeapExhausted e) {
+      if (!collectAsLastResort() || !heap.hasRoom(0)) {
+        throw e;
+      }
+      collected = Collected.MAJOR;
+    } finally {
+      // The heap has withdrawn the request, so an error must not keep the check from running.
+      runCheck();
+    }
+    context.jit().installFinished();
+    return collected;
+  }
+
+  private Collected collectIfDue() {
     stack().setBeforeInstruction(true);
     Collected collected = Collected.NOTHING;
     try {
@@ -101,8 +147,38 @@ public final class Safepoints {
     } finally {
       afterCollection(collected == Collected.MAJOR);
     }
-    context.jit().installFinished();
     return collected;
+  }
+
+  /**
+   * Collects fully, and tells whether this much more now fits. It runs no Lua. The top frame is
+   * interpreted and has yet to start its instruction.
+   */
+  public boolean makeRoom(long bytes) {
+    collectBeforeInstruction();
+    return heap.hasRoom(bytes) || collectAsLastResort() && heap.hasRoom(bytes);
+  }
+
+  /** The same for a refusal, unless no collection can help it. */
+  public boolean makeRoomAfter(HeapExhausted refusal) {
+    return refusal.refusedBytes() > 0 && makeRoom(refusal.refusedBytes());
+  }
+
+  private boolean collectAsLastResort() {
+    boolean released = lastResort != null && lastResort.getAsBoolean();
+    if (released) {
+      collectBeforeInstruction();
+    }
+    return released;
+  }
+
+  private void collectBeforeInstruction() {
+    stack().setBeforeInstruction(true);
+    try {
+      heap.collectFully();
+    } finally {
+      afterCollection(true);
+    }
   }
 
   /** For {@code collectgarbage}: collects now, and runs the finalizers that come due. */

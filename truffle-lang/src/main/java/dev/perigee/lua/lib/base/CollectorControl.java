@@ -54,7 +54,7 @@ final class CollectorControl implements JavaBuiltin {
         heap.setAutomatic(option.equals("restart"));
         call.pushInteger(0);
       }
-      case "count" -> call.pushFloat((double) heap.usedBytes() / KILOBYTE);
+      case "count" -> call.pushFloat((double) programBytes(call) / KILOBYTE);
       case "isrunning" -> call.push(heap.isAutomatic());
       case "step" -> call.push(step(call, (int) call.integer(1, 0)));
       case "setpause" -> {
@@ -68,6 +68,11 @@ final class CollectorControl implements JavaBuiltin {
       case "incremental", "generational" -> changeMode(call, option);
       default -> throw call.badArgument(0, "invalid option '" + option + "'");
     }
+  }
+
+  /** Without machine code, so that compiling changes nothing that the program sees. */
+  private static long programBytes(Call call) {
+    return call.context().heap().usedBytes() - call.context().jit().codeBytes();
   }
 
   private void setPause(Heap heap, long percent) {
@@ -97,7 +102,7 @@ final class CollectorControl implements JavaBuiltin {
         mode.equals("generational")
             ? Math.max(bytes, GENERATIONAL_STEP_BYTES)
             : bytes * Math.max(1, multiplier) / DEFAULT_MULTIPLIER;
-    boolean endsCycle = paidBytes >= call.context().heap().usedBytes();
+    boolean endsCycle = paidBytes >= programBytes(call);
     collect(call, endsCycle);
     return endsCycle;
   }

@@ -63,6 +63,11 @@ enum Formatting implements Builtin {
     }
 
     @Override
+    public boolean isRepeatable() {
+      return true;
+    }
+
+    @Override
     public int execute(long vm, long frame) {
       long template = string(vm, 0);
       long outcome = Formatter.start(vm, template);

@@ -5,6 +5,7 @@ import dev.perigee.gc.memory.Vm;
 import dev.perigee.gc.memory.Word;
 import dev.perigee.jit.guest.Control;
 import dev.perigee.jit.guest.Pure;
+import dev.perigee.lua.runtime.LuaContext;
 
 /** Lets work that may take very long, with no safepoint in it, notice a request to stop. */
 final class Progress {
@@ -33,5 +34,6 @@ final class Progress {
   @Pure
   private static void onStopRequest(long vm) {
     Vm.requestSafepoint(vm);
+    LuaContext.of(vm).safepoints().runCheck();
   }
 }

@@ -58,6 +58,11 @@ enum Slicing implements Builtin {
     }
 
     @Override
+    public boolean isRepeatable() {
+      return true;
+    }
+
+    @Override
     public int execute(long vm, long frame) {
       long string = string(vm, 0);
       long length = Strings.length(string);

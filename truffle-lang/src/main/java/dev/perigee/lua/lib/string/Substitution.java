@@ -66,6 +66,11 @@ enum Substitution implements Builtin {
     }
 
     @Override
+    public boolean isRepeatable() {
+      return true;
+    }
+
+    @Override
     public int execute(long vm, long frame) {
       long subject = string(vm, 0);
       long pattern = string(vm, 1);

@@ -91,6 +91,11 @@ enum Transformation implements Builtin {
     }
 
     @Override
+    public boolean isRepeatable() {
+      return true;
+    }
+
+    @Override
     public int execute(long vm, long frame) {
       long string = string(vm, 0);
       return result(
@@ -102,6 +107,11 @@ enum Transformation implements Builtin {
   private static final class Repeat extends StringNode {
     Repeat(BuiltinFunction function) {
       super(function);
+    }
+
+    @Override
+    public boolean isRepeatable() {
+      return true;
     }
 
     @Override

@@ -49,6 +49,11 @@ final class ConcatNode extends ListNode {
   }
 
   @Override
+  public boolean isRepeatable() {
+    return true;
+  }
+
+  @Override
   void checkList(long vm) {
     requireSupport(vm, 0, Metamethod.INDEX);
     requireSupport(vm, 0, Metamethod.LEN);

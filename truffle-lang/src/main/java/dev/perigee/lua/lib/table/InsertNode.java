@@ -40,6 +40,11 @@ final class InsertNode extends ListNode {
   }
 
   @Override
+  public boolean isRepeatable() {
+    return !hasEntered(SHIFT);
+  }
+
+  @Override
   int run(long vm, long list, long length) {
     if (Transfer.count(vm) == 2) {
       enter(AT_THE_END);
