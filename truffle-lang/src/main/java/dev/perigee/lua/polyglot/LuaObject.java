@@ -4,7 +4,6 @@ import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
 import com.oracle.truffle.api.interop.InteropLibrary;
 import com.oracle.truffle.api.interop.TruffleObject;
 import com.oracle.truffle.api.interop.UnsupportedMessageException;
-import com.oracle.truffle.api.interop.UnsupportedTypeException;
 import com.oracle.truffle.api.library.ExportLibrary;
 import com.oracle.truffle.api.library.ExportMessage;
 import com.oracle.truffle.api.utilities.TriState;
@@ -20,10 +19,12 @@ import dev.perigee.lua.lib.base.ToString;
 class LuaObject implements TruffleObject {
   private final Embedding embedding;
   private final int slot;
+  private final boolean isFunction;
 
   LuaObject(Embedding embedding, long word) {
     this.embedding = embedding;
-    slot = embedding.marshal().lease(this, word);
+    isFunction = Values.isFunction(word);
+    slot = embedding.leases().take(this, word);
   }
 
   final Embedding embedding() {
@@ -38,18 +39,16 @@ class LuaObject implements TruffleObject {
   @ExportMessage
   @TruffleBoundary
   final boolean isExecutable() {
-    return Values.isFunction(word())
-        || Metamethod.CALL.of(embedding.context().vm(), word()) != Word.NIL;
+    return isFunction || Metamethod.CALL.of(embedding.context().vm(), word()) != Word.NIL;
   }
 
   @ExportMessage
   @TruffleBoundary
-  final Object execute(Object[] arguments)
-      throws UnsupportedTypeException, UnsupportedMessageException {
+  final Object execute(Object[] arguments) throws UnsupportedMessageException {
     if (!isExecutable()) {
       throw UnsupportedMessageException.create();
     }
-    return embedding.call(word(), arguments);
+    return embedding.call(this, arguments);
   }
 
   @ExportMessage
@@ -80,7 +79,7 @@ class LuaObject implements TruffleObject {
   @TruffleBoundary
   final Object toDisplayString(boolean allowSideEffects) {
     return allowSideEffects
-        ? embedding.query(Operation.TO_STRING, this)
+        ? embedding.call(Operation.TO_STRING, this)
         : Utf8.decode(Strings.toJava(ToString.raw(embedding.context().vm(), word())));
   }
 }

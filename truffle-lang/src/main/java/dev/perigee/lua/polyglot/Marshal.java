@@ -3,51 +3,54 @@ package dev.perigee.lua.polyglot;
 import com.oracle.truffle.api.CompilerDirectives;
 import com.oracle.truffle.api.interop.InteropLibrary;
 import com.oracle.truffle.api.interop.UnsupportedMessageException;
-import com.oracle.truffle.api.interop.UnsupportedTypeException;
-import dev.perigee.gc.heap.Slots;
+import dev.perigee.gc.heap.HeapExhausted;
 import dev.perigee.gc.memory.Word;
 import dev.perigee.jit.guest.Transfer;
-import dev.perigee.lua.heap.LuaType;
+import dev.perigee.lua.bytecode.Prototype;
 import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.heap.ValueLists;
-import java.lang.ref.PhantomReference;
-import java.lang.ref.Reference;
-import java.lang.ref.ReferenceQueue;
+import dev.perigee.lua.heap.Values;
+import dev.perigee.lua.runtime.LuaContext;
 import java.nio.charset.StandardCharsets;
-import java.util.HashSet;
-import java.util.Set;
 
-/** Carries values between Lua and the host, and keeps alive the objects that the host holds. */
+/** Carries values between Lua and the host. */
 final class Marshal {
-  private static final InteropLibrary INTEROP = InteropLibrary.getUncached();
-
   private final Embedding embedding;
+  private final LuaContext context;
   private final long vm;
-  private final Slots slots;
-  private final ReferenceQueue<LuaObject> dropped = new ReferenceQueue<>();
-
-  /** A reference is queued only if it is itself reachable. */
-  private final Set<Lease> leases = new HashSet<>();
+  private final Foreigners foreigners;
 
   Marshal(Embedding embedding) {
     this.embedding = embedding;
-    vm = embedding.context().vm();
-    slots = embedding.context().heap().slots();
+    context = embedding.context();
+    vm = context.vm();
+    foreigners = new Foreigners(embedding);
   }
 
-  /** Returns a slot that holds the word until Java collects the holder. */
-  int lease(LuaObject holder, long word) {
-    Lease lease = new Lease(holder, dropped, slots.strong(word));
-    leases.add(lease);
-    return lease.slot;
+  Foreigners foreigners() {
+    return foreigners;
   }
 
-  /** Slots belong to the thread that runs Lua, so it frees them, before each call. */
-  void freeDropped() {
-    for (Reference<?> next = dropped.poll(); next instanceof Lease lease; next = dropped.poll()) {
-      leases.remove(lease);
-      slots.free(lease.slot);
+  /** Fills the transfer area. It may collect. */
+  void pass(Object... values) {
+    if (values.length >= ValueLists.MAX_COUNT - 2) {
+      throw LuaException.of("stack overflow");
     }
+    try {
+      store(values);
+    } catch (HeapExhausted e) {
+      if (!context.safepoints().makeRoomAfter(e)) {
+        throw e;
+      }
+      store(values);
+    }
+  }
+
+  private void store(Object[] values) {
+    for (int i = 0; i < values.length; i++) {
+      Transfer.set(vm, i, toLua(values[i]));
+    }
+    Transfer.setCount(vm, values.length);
   }
 
   /** The values in the transfer area, as one. */
@@ -63,46 +66,73 @@ final class Marshal {
     return new ValueArray(values);
   }
 
-  private Object toHost(long word) {
-    return switch (LuaType.of(word)) {
-      case NIL -> Nil.INSTANCE;
-      case BOOLEAN -> word == Word.TRUE;
-      case NUMBER ->
-          Word.isFloat(word) ? (Object) Word.asFloat(word) : (Object) Word.asInteger(word);
-      case STRING -> new String(Strings.toBytes(word), StandardCharsets.UTF_8);
-      case TABLE -> new LuaTable(embedding, word);
-      case FUNCTION, USERDATA, THREAD, LIGHT_USERDATA -> new LuaObject(embedding, word);
+  Object toHost(long word) {
+    if (Word.isFloat(word)) {
+      return Word.asFloat(word);
+    } else if (Word.isInteger(word)) {
+      return Word.asInteger(word);
+    } else if (Values.isString(word)) {
+      return ByteString.orText(Strings.toBytes(word));
+    } else if (Values.isTable(word)) {
+      return new LuaTable(embedding, word);
+    } else if (word == Word.NIL) {
+      return Nil.INSTANCE;
+    } else if (word == Word.TRUE || word == Word.FALSE) {
+      return word == Word.TRUE;
+    }
+    Foreign foreign = foreigners.peerOf(word);
+    return foreign == null || foreign instanceof Method || foreign instanceof ForeignIteration
+        ? new LuaObject(embedding, word)
+        : foreign.object();
+  }
+
+  /** Takes any interop value, and also this package's own stand-ins. It never collects. */
+  long toLua(Object value) {
+    if (value instanceof LuaObject object && object.embedding() == embedding) {
+      return object.word();
+    } else if (value instanceof Integer number) {
+      return Word.ofSmallInteger(number);
+    } else if (value instanceof Long number) {
+      return Word.ofInteger(vm, number);
+    } else if (value instanceof String text) {
+      return Strings.of(vm, text.getBytes(StandardCharsets.UTF_8));
+    } else if (value instanceof Double number) {
+      return Word.ofFloat(Word.canonical(number));
+    } else if (value instanceof Boolean truth) {
+      return Word.ofBoolean(truth);
+    }
+    return otherToLua(value);
+  }
+
+  private long otherToLua(Object value) {
+    return switch (value) {
+      case Nil _ -> Word.NIL;
+      case Float number -> toLua(number.doubleValue());
+      case ByteString string -> Strings.of(vm, string.bytes());
+      case Operation operation -> context.closure(operation).get(vm);
+      case Prototype chunk -> embedding.load(chunk);
+      case TableCopy copy -> copy.toTable(this, vm);
+      case Foreign foreign -> foreigners.wordOf(foreign);
+      default -> interopToLua(value, InteropLibrary.getUncached(value));
     };
   }
 
-  long toLua(Object value) throws UnsupportedTypeException {
+  private long interopToLua(Object value, InteropLibrary interop) {
     try {
-      if (value instanceof LuaObject object && object.embedding() == embedding) {
-        return object.word();
-      } else if (INTEROP.isString(value)) {
-        return Strings.of(vm, INTEROP.asString(value).getBytes(StandardCharsets.UTF_8));
-      } else if (INTEROP.fitsInLong(value)
-          && !(value instanceof Double || value instanceof Float)) {
-        return Word.ofInteger(vm, INTEROP.asLong(value));
-      } else if (INTEROP.fitsInDouble(value)) {
-        return Word.ofFloat(Word.canonical(INTEROP.asDouble(value)));
-      } else if (INTEROP.isBoolean(value)) {
-        return Word.ofBoolean(INTEROP.asBoolean(value));
-      } else if (INTEROP.isNull(value)) {
+      if (interop.isNull(value)) {
         return Word.NIL;
+      } else if (interop.isString(value)) {
+        return toLua(interop.asString(value));
+      } else if (interop.isBoolean(value)) {
+        return toLua(interop.asBoolean(value));
+      } else if (interop.isNumber(value) && interop.fitsInLong(value)) {
+        return toLua(interop.asLong(value));
+      } else if (interop.isNumber(value) && interop.fitsInDouble(value)) {
+        return toLua(interop.asDouble(value));
       }
+      return foreigners.wordOf(foreigners.of(value, interop));
     } catch (UnsupportedMessageException e) {
       throw CompilerDirectives.shouldNotReachHere(e);
-    }
-    throw UnsupportedTypeException.create(new Object[] {value}, "Lua has no such kind of value");
-  }
-
-  private static final class Lease extends PhantomReference<LuaObject> {
-    private final int slot;
-
-    Lease(LuaObject holder, ReferenceQueue<LuaObject> queue, int slot) {
-      super(holder, queue);
-      this.slot = slot;
     }
   }
 }

@@ -15,6 +15,10 @@ final class ValueArray implements TruffleObject {
     this.values = values;
   }
 
+  Object[] values() {
+    return values;
+  }
+
   @ExportMessage
   boolean hasArrayElements() {
     return true;

@@ -48,7 +48,7 @@ class PolyglotTest {
       assertEquals("float", type.execute(1.0).asString());
       assertEquals("nil", type.execute((Object) null).asString());
       assertEquals("function", type.execute(type).asString());
-      assertThrows(IllegalArgumentException.class, () -> type.execute(new Object()));
+      assertEquals("userdata", type.execute(new Object()).asString());
     }
   }
 
