@@ -17,12 +17,10 @@ public interface Backend {
    * Lowers, allocates, emits and installs an optimized graph, which it may consume.
    *
    * @param disabled may name {@link Technique}s
+   * @param verify whether to prove the register allocation and its maps first
    */
-  MachineCode compile(Graph graph, Set<String> disabled, @Nullable StringBuilder listing);
-
-  default MachineCode compile(Graph graph, @Nullable StringBuilder listing) {
-    return compile(graph, Set.of(), listing);
-  }
+  MachineCode compile(
+      Graph graph, Set<String> disabled, boolean verify, @Nullable StringBuilder listing);
 
   /** Tells of the stubs, and of all later code. From now on no address is used twice. */
   void setListener(CodeListener listener);

@@ -121,6 +121,11 @@ public final class Place implements Site {
 
   /** Negative if the value is in its frame slot. */
   int registerOf(int value) {
+    return registerOf(value, inRegisters);
+  }
+
+  /** The register that results of {@link #inRegister} give a value; negative if none. */
+  public static int registerOf(int value, int[] inRegisters) {
     for (int entry : inRegisters) {
       if (entry / ExitArea.MAX_REGISTERS == value) {
         return entry % ExitArea.MAX_REGISTERS;

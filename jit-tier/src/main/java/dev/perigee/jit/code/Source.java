@@ -30,11 +30,11 @@ public sealed interface Source {
       this.fields = fields;
     }
 
-    VirtualLayout layout() {
+    public VirtualLayout layout() {
       return layout;
     }
 
-    Source field(int index) {
+    public Source field(int index) {
       return fields[index];
     }
   }

@@ -21,7 +21,9 @@ final class HelperRoutine implements Routine.Native {
   /** Helpers call helpers, so one lock covers them all. */
   private static final Object LOCK = new Object();
 
-  private static final PassOptions PASSES = new PassOptions(false, false, Set.of(), null);
+  /** All contexts share helpers, so assertions decide whether they are verified, not an option. */
+  private static final PassOptions PASSES =
+      new PassOptions(false, HelperRoutine.class.desiredAssertionStatus(), Set.of(), null);
 
   private final JavaMethod method;
   private long address;
@@ -69,7 +71,7 @@ final class HelperRoutine implements Routine.Native {
     }
     out.settlePhiTypes();
     Pipeline.optimize(graph, PASSES);
-    address = backend.compile(graph, null).entry();
+    address = backend.compile(graph, PASSES.disabled(), PASSES.verify(), null).entry();
     usesTransfer = entry.usesTransfer();
     allocatesByInput = entry.allocatesByInput();
     long stores = entry.writes() & (method.isPure ? Region.TRANSFER.mask() : ~Region.FIXED.mask());

@@ -102,6 +102,11 @@ public final class Values {
     return (int) details[value];
   }
 
+  /** Whether it is a pointer for which {@link #base} has an answer. */
+  public boolean hasBase(int value) {
+    return types[value] == Type.POINTER && details[value] != UNKNOWN_BASE;
+  }
+
   void setBase(int pointer, int base) {
     details[pointer] = base;
   }

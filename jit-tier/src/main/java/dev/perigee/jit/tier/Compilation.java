@@ -108,14 +108,15 @@ final class Compilation {
       listing.append("== machine code\n");
     }
     return trace == null
-        ? target.compile(evaluation.graph(), options.disabledPasses(), listing)
+        ? target.compile(evaluation.graph(), options.disabledPasses(), options.strict(), listing)
         : emit(target, evaluation.graph(), trace);
   }
 
   private MachineCode emit(Backend target, Graph graph, CompilationTrace into) {
     into.optimized(graph);
     StringBuilder assembly = listing != null || into.keepsText() ? new StringBuilder() : null;
-    MachineCode emitted = target.compile(graph, options.disabledPasses(), assembly);
+    MachineCode emitted =
+        target.compile(graph, options.disabledPasses(), options.strict(), assembly);
     into.emitted(emitted, assembly == null ? null : assembly.toString());
     if (listing != null) {
       listing.append(assembly);

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a context compiles.
  *
- * @param strict verifies the IR after every pass, and throws a compiler failure at the program
+ * @param strict verifies the IR after every pass and the register allocation, and throws a compiler
+ *     failure at the program
  * @param dump receives the IR, the assembly and the maps of each compilation
  */
 public record JitOptions(

@@ -17,6 +17,8 @@ import dev.perigee.jit.ir.Graph;
 import dev.perigee.jit.ir.VectorUnit;
 import dev.perigee.jit.machine.MachineFunction;
 import dev.perigee.jit.machine.Simplifier;
+import dev.perigee.jit.regalloc.AllocationChecker;
+import dev.perigee.jit.regalloc.FrameSlots;
 import dev.perigee.jit.regalloc.RegisterAllocator;
 import dev.perigee.jit.regalloc.RegisterFile;
 import java.lang.foreign.MemorySegment;
@@ -71,7 +73,8 @@ public final class X86Backend implements Backend {
   }
 
   @Override
-  public MachineCode compile(Graph graph, Set<String> disabled, @Nullable StringBuilder listing) {
+  public MachineCode compile(
+      Graph graph, Set<String> disabled, boolean verify, @Nullable StringBuilder listing) {
     MachineFunction function = new MachineFunction(graph, disabled);
     if (function.uses(Technique.TREE_SIMPLIFICATION)) {
       new Simplifier(function).run();
@@ -80,7 +83,11 @@ public final class X86Backend implements Backend {
     Selector selector = new Selector(function, features, cache);
     selector.run();
     RegisterFile registers = graph.helper() == null ? Registers.FOR_GUESTS : Registers.FOR_HELPERS;
-    FrameLayout frame = new FrameLayout(function, RegisterAllocator.allocate(function, registers));
+    FrameSlots slots = RegisterAllocator.allocate(function, registers);
+    FrameLayout frame = new FrameLayout(function, slots);
+    if (verify) {
+      AllocationChecker.check(function, registers, slots, safepoint -> frame.mapOf(safepoint.live));
+    }
     Emitter emitter = new Emitter(function, frame, stubs);
     emitter.run();
 

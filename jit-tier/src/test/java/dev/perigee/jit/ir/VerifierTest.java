@@ -1,8 +1,15 @@
 package dev.perigee.jit.ir;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.perigee.jit.passes.PassOptions;
+import dev.perigee.jit.passes.Pipeline;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -45,5 +52,23 @@ class VerifierTest {
     Graph graph = IrParser.parse("a:\njump -> b\nb:\nreturn 0");
     graph.blocks().getLast().predecessors().clear();
     assertRejected(graph, "disagree");
+  }
+
+  @Test
+  void thePipelineNamesThePassAfterWhichTheGraphIsBroken() {
+    Graph graph = IrParser.parse("a:\nn = incoming #1\nx = add n, 1\nreturn x");
+    List<String> finished = new ArrayList<>();
+    BiConsumer<String, Graph> breakGraph =
+        (pass, _) -> {
+          finished.add(pass);
+          Node sum = graph.entry().nodes().getLast().input(0);
+          sum.setInput(1, graph.entry().nodes().getLast());
+        };
+    PassOptions options = new PassOptions(false, true, Set.of(), breakGraph);
+    String message =
+        assertThrows(IllegalStateException.class, () -> Pipeline.optimize(graph, options))
+            .getMessage();
+    assertTrue(message.startsWith("after "), message);
+    assertEquals(1, finished.size(), finished::toString);
   }
 }

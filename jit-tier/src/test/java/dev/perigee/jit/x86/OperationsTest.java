@@ -13,6 +13,7 @@ import dev.perigee.jit.ir.IrParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -129,7 +130,8 @@ class OperationsTest {
           return 1, word
         """;
     assertThrows(
-        IllegalArgumentException.class, () -> runner.backend.compile(IrParser.parse(text), null));
+        IllegalArgumentException.class,
+        () -> runner.backend.compile(IrParser.parse(text), Set.of(), true, null));
   }
 
   private long record() {

@@ -105,7 +105,7 @@ public final class Runner implements HeapClient, AutoCloseable {
   public MachineCode compile(Graph graph) {
     Verifier.verify(graph);
     listing.setLength(0);
-    return backend.compile(graph, disabled, listing);
+    return backend.compile(graph, disabled, true, listing);
   }
 
   MachineCode compile(String text) {
