@@ -223,16 +223,21 @@ public final class Heap implements AutoCloseable {
    * @throws HeapExhausted if the heap is over its bound even after a full collection
    */
   public Collected poll() {
+    return poll(0);
+  }
+
+  /** The same for a client whose running stack is so many bytes deep, which paces stress. */
+  public Collected poll(long stackDepth) {
     try {
-      return collectIfDue();
+      return collectIfDue(stackDepth);
     } finally {
       arm();
     }
   }
 
-  private Collected collectIfDue() {
+  private Collected collectIfDue(long stackDepth) {
     boolean stress =
-        options.stressed() && isAutomatic() && ++pollsSinceStress >= options.stressInterval();
+        options.stressed() && isAutomatic() && ++pollsSinceStress >= Policy.stressInterval(options.stressInterval(), stackDepth);
     if (stress) {
       pollsSinceStress = 0;
     } else if (!isMinorDue()) {

@@ -5,6 +5,8 @@ package dev.perigee.gc.heap;
  * same points in every run.
  */
 final class Policy {
+  private static final long SHALLOW_STACK = 64 << 10;
+  private static final long STACK_BYTES_PER_POLL = 128;
   private static final long MIN_EDEN = 512 << 10;
 
   /** Beside little live data, eden stops at half of this. */
@@ -130,6 +132,14 @@ final class Policy {
 
   boolean isIdleMajorDue(long oldBytes) {
     return automatic && allocatedSinceMajor / idleFactor > Math.max(oldBytes, MIN_LIVE);
+  }
+
+  /**
+   * Each collection scans the running stack, so at a fixed interval deep recursion would take
+   * quadratic time. A deep stack stretches the interval until a poll pays for a few frames only.
+   */
+  static long stressInterval(int chosen, long stackDepth) {
+    return Math.max(chosen, (stackDepth - SHALLOW_STACK) / STACK_BYTES_PER_POLL);
   }
 
   /** Under stress, the share of major collections falls as they get dearer. */

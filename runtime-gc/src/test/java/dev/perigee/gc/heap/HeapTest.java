@@ -196,6 +196,17 @@ class HeapTest {
   }
 
   @Test
+  void stressScansADeepeningStackInLinearTime() {
+    try (TestHeap test = new TestHeap(new HeapOptions(64 * MB, 100, false))) {
+      long scanned = 0;
+      for (long depth = 0; depth < 16 * MB; depth += 32) {
+        scanned += test.heap.poll(depth) == Collected.NOTHING ? 0 : depth;
+      }
+      assertTrue(scanned > 16 * MB && scanned < 8 * 16 * MB, scanned + " bytes");
+    }
+  }
+
+  @Test
   void stressMovesOldObjectsAndPoisonsWhatTheyLeave() {
     try (TestHeap test = new TestHeap(new HeapOptions(64 * MB, 2, true))) {
       test.roots[0] = test.record();

@@ -139,7 +139,7 @@ public final class Safepoints {
     stack().setBeforeInstruction(true);
     Collected collected = Collected.NOTHING;
     try {
-      collected = heap.poll();
+      collected = heap.poll(stack().depth());
       if (idleTimer.takeDue()) {
         heap.collectFully();
         collected = Collected.MAJOR;
