@@ -21,7 +21,7 @@ public final class HashPart {
   static final long NOT_FOUND = -1;
 
   private static final long GOLDEN = 0x9E37_79B9_7F4A_7C15L;
-  private static final int MAX_PROBES = 128;
+  private static final int MAX_RUN = 128;
   private static final int MIN_SIZE = 4;
   private static final long MAX_SIZE = 1L << 29;
 
@@ -150,11 +150,29 @@ public final class HashPart {
         Control.unlikely();
         hash = rebuild(vm, table, hash == Word.NIL ? 0 : salt(hash));
       }
-      if (insert(vm, hash, key, value) > MAX_PROBES) {
+      if (isCrowded(vm, hash, insert(vm, hash, key, value))) {
         Control.unlikely();
         rebuild(vm, table, nextSalt(vm, hash));
       }
     }
+  }
+
+  /**
+   * Whether the entry lies in a long run of keys, which a search for an absent key must cross even
+   * if each is at home. Only a secret sixteenth of the insertions pay for looking.
+   */
+  private static boolean isCrowded(long vm, long hash, long entry) {
+    long seed = Memory.loadLong(vm, Roots.HASH_SEED, Region.FIXED);
+    return (used(hash) + entry * GOLDEN) * seed >>> 60 == 0
+        && runFrom(hash, entry, 1) + runFrom(hash, entry, -1) > MAX_RUN;
+  }
+
+  private static long runFrom(long hash, long entry, long step) {
+    long length = 0;
+    while (keyAt(hash, entry + length * step & size(hash) - 1) != Word.NIL) {
+      length++;
+    }
+    return length;
   }
 
   /** One that a script cannot foresee. */
@@ -163,13 +181,10 @@ public final class HashPart {
     return (seed + hash + salt(hash)) * GOLDEN >>> 32;
   }
 
-  /**
-   * Takes the first entry without a value, empty or removed; returns how far that was from home.
-   */
+  /** Takes the first entry without a value, empty or removed, and returns it. */
   private static long insert(long vm, long hash, long key, long value) {
     long mask = size(hash) - 1;
-    long home = home(hash, hashCode(vm, key));
-    long entry = home;
+    long entry = home(hash, hashCode(vm, key));
     while (valueAt(hash, entry) != Word.NIL) {
       entry = entry + 1 & mask;
     }
@@ -178,7 +193,7 @@ public final class HashPart {
     }
     Vectors.set(vm, hash, entry * 2, key, Regions.HASH);
     Vectors.set(vm, hash, entry * 2 + 1, value, Regions.HASH);
-    return entry - home & mask;
+    return entry;
   }
 
   /** Leaves the part at most a third full, so that steady insertion and removal rebuild rarely. */

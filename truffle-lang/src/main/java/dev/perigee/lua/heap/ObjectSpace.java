@@ -7,6 +7,7 @@ import dev.perigee.gc.heap.WeakVisitor;
 import dev.perigee.gc.memory.Header;
 import dev.perigee.gc.memory.Memory;
 import dev.perigee.gc.memory.Word;
+import java.util.SplittableRandom;
 import java.util.function.LongUnaryOperator;
 
 /** One context's heap with Lua's objects in it: what the collector needs to know of Lua. */
@@ -34,7 +35,7 @@ public final class ObjectSpace implements HeapClient {
     heap = new Heap(options, this);
     vm = heap.vm();
     Roots.clear(vm);
-    Memory.storeLong(vm, Roots.HASH_SEED, (vm + System.nanoTime()) * vm, Regions.LOOKUP);
+    Memory.storeLong(vm, Roots.HASH_SEED, newHashSeed(vm), Regions.LOOKUP);
     youngStrings = new StringTable(heap, Roots.YOUNG_STRINGS);
     oldStrings = new StringTable(heap, Roots.OLD_STRINGS);
     constants = new Constants(heap);
@@ -53,6 +54,11 @@ public final class ObjectSpace implements HeapClient {
     Roots.set(vm, Roots.GLOBALS, Tables.create(vm));
     Roots.set(vm, Roots.REGISTRY, Tables.create(vm));
     shapes.watch(Roots.get(vm, Roots.GLOBALS));
+  }
+
+  /** Odd, since it also serves as a multiplier. */
+  private static long newHashSeed(long vm) {
+    return new SplittableRandom(vm + System.nanoTime()).nextLong() | 1;
   }
 
   public static ObjectSpace of(long vm) {

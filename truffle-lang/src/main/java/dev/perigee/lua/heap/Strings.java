@@ -201,14 +201,19 @@ public final class Strings {
     return stored != 0 ? stored : computeHash(vm, string);
   }
 
+  /**
+   * A known multiplier passes a change of the top bit on unchanged, for the next word to cancel
+   * whatever the seed is. So each word also meets a secret one.
+   */
   static long computeHash(long vm, long string) {
     long length = length(string);
-    long mixed = Memory.loadLong(vm, Roots.HASH_SEED, Region.FIXED) + length;
+    long seed = Memory.loadLong(vm, Roots.HASH_SEED, Region.FIXED);
+    long mixed = seed + length;
     for (long i = 0; i < length; i += Long.BYTES) {
       mixed = (mixed ^ wordAt(string, i)) * 0x9E37_79B9_7F4A_7C15L;
-      mixed ^= mixed >>> 29;
+      mixed = (mixed ^ mixed >>> 29) * seed;
     }
-    long hash = mixed * 0xBF58_476D_1CE4_E5B9L >>> 32;
+    long hash = mixed >>> 32;
     Memory.storeInt(string, Header.HASH, hash, Regions.IDENTITY);
     return hash;
   }
