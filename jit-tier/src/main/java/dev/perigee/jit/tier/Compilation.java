@@ -65,7 +65,7 @@ final class Compilation {
       if (backend != null) {
         code = compile(backend);
       }
-    } catch (RuntimeException | AssertionError | StackOverflowError e) {
+    } catch (RuntimeException | AssertionError | StackOverflowError | OutOfMemoryError e) {
       failure = e;
     }
     nanos = System.nanoTime() - start;

@@ -5,6 +5,7 @@ import dev.perigee.gc.memory.Memory;
 import dev.perigee.gc.memory.Region;
 import dev.perigee.gc.memory.Vm;
 import dev.perigee.jit.code.Backend;
+import dev.perigee.jit.code.CodeCacheFullException;
 import dev.perigee.jit.code.Exit;
 import dev.perigee.jit.code.MachineCode;
 import dev.perigee.jit.code.Site;
@@ -249,7 +250,9 @@ public final class Jit implements Program {
     GuestFunction function = compilation.state.function;
     Throwable failure = compilation.failure;
     if (failure != null) {
-      boolean declined = failure instanceof Bailout bailout && bailout.isExpected();
+      boolean declined =
+          failure instanceof CodeCacheFullException
+              || failure instanceof Bailout bailout && bailout.isExpected();
       String why = failure instanceof Bailout ? failure.getMessage() : failure.toString();
       JitStatistics.count(statistics.bailouts(), function.name() + ": " + why);
       tell(compilation, why);

@@ -28,7 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The back end for x86-64 Linux. */
 public final class X86Backend implements Backend {
-  private static final int CACHE_BYTES = 1 << 30;
+  /** The property lets a test fill the cache. */
+  private static final int CACHE_BYTES = Integer.getInteger("perigee.codeCacheBytes", 1 << 30);
+
   private static final Exit[] EXITS = Exit.values();
 
   /** Initialized by the first thread that asks. */
