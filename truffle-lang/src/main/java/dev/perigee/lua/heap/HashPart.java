@@ -16,12 +16,16 @@ import dev.perigee.jit.guest.ReturnsWord;
  *
  * <p>The golden ratio spreads counters and identities almost without collision. Keys that pile up
  * all the same, by chance or by design, make the part change to a salted multiplier.
+ *
+ * <p>The header's descriptor holds the salt, and below it how long a prefix is known to have no
+ * values, so that emptying a table with {@code next(t)} takes linear time.
  */
 public final class HashPart {
   static final long NOT_FOUND = -1;
 
   private static final long GOLDEN = 0x9E37_79B9_7F4A_7C15L;
   private static final int MAX_RUN = 128;
+  private static final int PREFIX_BITS = 16;
   private static final int MIN_SIZE = 4;
   private static final long MAX_SIZE = 1L << 29;
 
@@ -116,7 +120,51 @@ public final class HashPart {
   }
 
   private static long salt(long hash) {
+    return descriptor(hash) >>> PREFIX_BITS;
+  }
+
+  private static long descriptor(long hash) {
     return Memory.loadInt(hash, Header.DESCRIPTOR, Regions.HASH);
+  }
+
+  /** No entry below this one has a value. */
+  private static long vacantPrefix(long hash) {
+    return (descriptor(hash) & (1 << PREFIX_BITS) - 1) << prefixScale(hash);
+  }
+
+  private static void setVacantPrefix(long hash, long entry) {
+    long descriptor = salt(hash) << PREFIX_BITS | entry >>> prefixScale(hash);
+    Memory.storeInt(hash, Header.DESCRIPTOR, descriptor, Regions.HASH);
+  }
+
+  private static long prefixScale(long hash) {
+    return Long.SIZE - Long.numberOfLeadingZeros(size(hash) - 1 >>> PREFIX_BITS);
+  }
+
+  /** The first entry from {@code from} on that has a value. */
+  static long nextEntry(long hash, long from) {
+    long size = size(hash);
+    long entry = from == 0 ? vacantPrefix(hash) : from;
+    while (entry < size && valueAt(hash, entry) == Word.NIL) {
+      entry++;
+    }
+    if (from == 0) {
+      setVacantPrefix(hash, Math.min(entry, size - 1));
+    }
+    return entry < size ? entry : NOT_FOUND;
+  }
+
+  /** For a copy that has every key in the same entry. */
+  static void copyHeader(long hash, long copy) {
+    Memory.storeInt(copy, Header.HASH, used(hash), Regions.HASH);
+    Memory.storeInt(copy, Header.DESCRIPTOR, descriptor(hash), Regions.HASH);
+  }
+
+  private static void setValueAt(long vm, long hash, long entry, long value) {
+    if (entry < vacantPrefix(hash)) {
+      setVacantPrefix(hash, entry);
+    }
+    Vectors.set(vm, hash, entry * 2 + 1, value, Regions.HASH);
   }
 
   private static long hashCode(long vm, long key) {
@@ -144,7 +192,7 @@ public final class HashPart {
     long hash = of(table);
     long entry = hash == Word.NIL ? NOT_FOUND : find(vm, hash, key);
     if (entry != NOT_FOUND) {
-      Vectors.set(vm, hash, entry * 2 + 1, value, Regions.HASH);
+      setValueAt(vm, hash, entry, value);
     } else if (value != Word.NIL) {
       if (hash == Word.NIL || isFull(hash)) {
         Control.unlikely();
@@ -178,7 +226,7 @@ public final class HashPart {
   /** One that a script cannot foresee. */
   private static long nextSalt(long vm, long hash) {
     long seed = Memory.loadLong(vm, Roots.HASH_SEED, Region.FIXED);
-    return (seed + hash + salt(hash)) * GOLDEN >>> 32;
+    return (seed + hash + salt(hash)) * GOLDEN >>> 32 + PREFIX_BITS;
   }
 
   /** Takes the first entry without a value, empty or removed, and returns it. */
@@ -192,7 +240,7 @@ public final class HashPart {
       Memory.storeInt(hash, Header.HASH, used(hash) + 1, Regions.HASH);
     }
     Vectors.set(vm, hash, entry * 2, key, Regions.HASH);
-    Vectors.set(vm, hash, entry * 2 + 1, value, Regions.HASH);
+    setValueAt(vm, hash, entry, value);
     return entry;
   }
 
@@ -214,7 +262,7 @@ public final class HashPart {
       ArrayGrowth.failTooLarge();
     }
     long hash = Vectors.ofNils(vm, Header.PAIRS, size * 2, Regions.HASH);
-    Memory.storeInt(hash, Header.DESCRIPTOR, salt, Regions.HASH);
+    Memory.storeInt(hash, Header.DESCRIPTOR, salt << PREFIX_BITS, Regions.HASH);
     for (long entry = 0; entry < oldSize; entry++) {
       if (valueAt(old, entry) != Word.NIL) {
         insert(vm, hash, keyAt(old, entry), valueAt(old, entry));

@@ -66,7 +66,7 @@ public final class Templates {
     long hash = HashPart.of(template);
     if (hash != Word.NIL) {
       long entries = copyValues(vm, hash, Header.PAIRS, nested, Regions.HASH);
-      Memory.storeInt(entries, Header.HASH, HashPart.used(hash), Regions.HASH);
+      HashPart.copyHeader(hash, entries);
       Vectors.set(vm, overflow, 0, entries, Regions.HASH);
     }
     return overflow;

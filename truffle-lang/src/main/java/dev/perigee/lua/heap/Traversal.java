@@ -52,12 +52,8 @@ public final class Traversal {
       next = HASH;
     }
     long hash = HashPart.of(table);
-    for (; hash != Word.NIL && next - HASH < HashPart.size(hash); next++) {
-      if (HashPart.valueAt(hash, next - HASH) != Word.NIL) {
-        return next;
-      }
-    }
-    return END;
+    long entry = hash == Word.NIL ? HashPart.NOT_FOUND : HashPart.nextEntry(hash, next - HASH);
+    return entry == HashPart.NOT_FOUND ? END : HASH + entry;
   }
 
   private static boolean hasElement(long table, long kind, long index) {
