@@ -237,7 +237,9 @@ public final class Heap implements AutoCloseable {
 
   private Collected collectIfDue(long stackDepth) {
     boolean stress =
-        options.stressed() && isAutomatic() && ++pollsSinceStress >= Policy.stressInterval(options.stressInterval(), stackDepth);
+        options.stressed()
+            && isAutomatic()
+            && ++pollsSinceStress >= Policy.stressInterval(options.stressInterval(), stackDepth);
     if (stress) {
       pollsSinceStress = 0;
     } else if (!isMinorDue()) {
