@@ -107,6 +107,28 @@ public final class Shapes {
     }
   }
 
+  /**
+   * Stores under a name without asking the cache of {@link Fields}, if that takes a new field or a
+   * watch. Opening the libraries would otherwise touch all its pages, at half a context's cost.
+   */
+  boolean tryDefine(long table, HeapConstant name, long value) {
+    long vm = heap.vm();
+    Shape shape = of(table);
+    if (shape.isWatched() && shape.watch().intercepts(name.slot())) {
+      shape.watch().store(table, name.get(vm), value);
+      return true;
+    }
+    prepareField(table, name);
+    Shape next = shape.isWatched() ? null : shape.successor(name.slot());
+    int location = next == null ? 0 : next.locationOf(name.slot());
+    if (location != 0) {
+      Fields.makeRoom(vm, table, location);
+      Fields.setShape(table, next.slot());
+      Fields.store(vm, table, location, value, Regions.FIELD);
+    }
+    return location != 0;
+  }
+
   Shape successorForVariableKey(Shape shape, int name) {
     Shape known = shape.successor(name);
     if (known != null) {

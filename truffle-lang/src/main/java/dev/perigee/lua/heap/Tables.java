@@ -112,10 +112,11 @@ public final class Tables {
   public static void set(long vm, long table, String key, long value) {
     long name = Strings.of(vm, key);
     ObjectSpace space = ObjectSpace.of(vm);
-    if (Values.isShortString(name) && value != Word.NIL) {
-      space.shapes().prepareField(table, space.constants().of(name));
+    if (!Values.isShortString(name)
+        || value == Word.NIL
+        || !space.shapes().tryDefine(table, space.constants().of(name), value)) {
+      set(vm, table, name, value);
     }
-    set(vm, table, name, value);
   }
 
   /** Stores, unless compiled code may rely on this field; then it changes nothing. */
