@@ -19,14 +19,12 @@ import dev.perigee.lua.lib.StandardLibraries;
 import dev.perigee.lua.lib.io.Streams;
 import dev.perigee.lua.runtime.LuaContext;
 import dev.perigee.lua.runtime.LuaOptions;
+import dev.perigee.lua.runtime.Nesting;
 import java.util.IdentityHashMap;
 import java.util.Map;
 
 /** One polyglot context's Lua state, and the crossings between it and the host. */
 final class Embedding {
-  /** A round trip through the host takes some kilobytes of Java's stack. */
-  private static final int MAX_DEPTH = 100;
-
   private final TruffleLanguage.Env env;
   private final LuaContext context;
   private final long vm;
@@ -122,6 +120,7 @@ final class Embedding {
   Object call(Object callee, Object... arguments) {
     enter();
     int marked = markedToClose();
+    long nesting = Nesting.save(vm);
     try {
       if (Vm.shouldStop(vm)) {
         poll();
@@ -134,6 +133,8 @@ final class Embedding {
     } catch (HeapExhausted e) {
       throw LuaException.of(e.getMessage());
     } catch (LuaError e) {
+      // Only the call's own start can fail outside its protection.
+      Nesting.restore(vm, nesting);
       throw LuaException.of("C stack overflow");
     } catch (ProgramExit exit) {
       throw exit(exit);
@@ -146,7 +147,7 @@ final class Embedding {
     if (inLua || disposed) {
       throw LuaException.of(
           disposed ? "the context is closed" : "cannot call Lua from its own input or output");
-    } else if (depth == MAX_DEPTH) {
+    } else if (!JavaStack.hasRoomAt(depth)) {
       throw LuaException.of("C stack overflow");
     }
     depth++;

@@ -25,7 +25,7 @@ final class LuaException extends AbstractTruffleException {
   private final transient @Nullable SourceSection line;
 
   LuaException(String message, Object value, List<LuaFrame> frames) {
-    super(message, frames.isEmpty() ? null : frames.getFirst());
+    super(message);
     this.value = value;
     this.frames = frames;
     type = ExceptionType.RUNTIME_ERROR;

@@ -60,7 +60,7 @@ public final class LuaLanguage extends TruffleLanguage<Embedding> {
 
   @Option(
       name = "AllowBinaryChunks",
-      help = "Let load take precompiled chunks, which can corrupt memory (default: false).",
+      help = "Let load take precompiled chunks (default: false).",
       category = OptionCategory.USER,
       stability = OptionStability.STABLE)
   static final OptionKey<Boolean> ALLOW_BINARY_CHUNKS = new OptionKey<>(false);
