@@ -13,6 +13,12 @@
   <artifactId>jmh</artifactId>
   <description>Benchmarks, and the tests that need to see every module</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.perigee</groupId>
@@ -23,6 +29,11 @@
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.luaj</groupId>
+      <artifactId>luaj-jse</artifactId>
+      <version>3.0.1</version>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>

@@ -8,12 +8,13 @@ import java.util.function.BiFunction;
 /** Runs the benchmarks and prints their results as Markdown tables. */
 public final class Report {
   private static final String QUICK = "--quick";
-  private static final List<String> TABLES = List.of("programs", "compiler", "techniques");
+  private static final List<String> TABLES =
+      List.of("programs", "compiler", "techniques", "embedding");
 
-  private final BiFunction<Class<? extends WorkloadBenchmark>, Enum<?>, Score> scores;
+  private final BiFunction<Class<?>, Enum<?>, Score> scores;
   private final StringBuilder text = new StringBuilder();
 
-  Report(BiFunction<Class<? extends WorkloadBenchmark>, Enum<?>, Score> scores) {
+  Report(BiFunction<Class<?>, Enum<?>, Score> scores) {
     this.scores = scores;
   }
 
@@ -34,6 +35,7 @@ public final class Report {
       switch (table) {
         case "programs" -> programs();
         case "compiler" -> compiler();
+        case "embedding" -> embedding();
         default -> techniques();
       }
     }
@@ -72,6 +74,15 @@ public final class Report {
           off.over(on),
           codeBytes(technique.program, technique.switches),
           codeBytes(technique.program, List.of()));
+    }
+  }
+
+  private void embedding() {
+    heading(1, "Operation", "LuaJ (ns)", "Perigee (ns)", "Speed-up");
+    for (Crossing crossing : Crossing.values()) {
+      Score luaj = scores.apply(LuajCrossingBenchmark.class, crossing);
+      Score perigee = scores.apply(PerigeeCrossingBenchmark.class, crossing);
+      row(crossing.label, luaj.inNanos(), perigee.inNanos(), luaj.over(perigee));
     }
   }
 

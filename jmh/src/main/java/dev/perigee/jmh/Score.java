@@ -9,6 +9,10 @@ record Score(double micros, double error) {
     return String.format(Locale.ROOT, "%,.1f ± %.1f", micros, error);
   }
 
+  String inNanos() {
+    return String.format(Locale.ROOT, "%,.0f ± %,.0f", micros * 1000, error * 1000);
+  }
+
   /** How many times as long this takes as the other. */
   String over(Score other) {
     return String.format(Locale.ROOT, "%.2fx", micros / other.micros);

@@ -29,7 +29,7 @@ final class Scores {
   }
 
   /** The parameter is named after its type. */
-  Score of(Class<? extends WorkloadBenchmark> benchmark, Enum<?> parameter) {
+  Score of(Class<?> benchmark, Enum<?> parameter) {
     String name = benchmark.getSimpleName() + " " + parameter;
     return known.computeIfAbsent(name, _ -> measure(name, benchmark, parameter));
   }
