@@ -24,10 +24,10 @@
     <jline.version>4.6.0</jline.version>
     <jmh.version>1.37</jmh.version>
     <surefire.version>3.5.6</surefire.version>
-    <!-- The same freedoms that lang.jar's manifest and main class arrange for themselves. -->
+    <!-- The same freedoms that lang.jar's manifest and main class arrange, and Jazzer's agent. -->
     <argLine>
       --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
-      -Dpolyglot.engine.WarnInterpreterOnly=false
+      -Dpolyglot.engine.WarnInterpreterOnly=false -XX:+EnableDynamicAgentLoading
     </argLine>
     <format.action>--dry-run --set-exit-if-changed</format.action>
     <java.sources>target/java-sources.txt</java.sources>
