@@ -13,7 +13,8 @@ final class Inliner {
   private static final int TRIVIAL_SIZE = 14;
 
   private static final int MAX_SIZE = 220;
-  private static final int MAX_RECURSIVE_SIZE = 60;
+  private static final int MAX_RECURSIVE_SIZE = 90;
+  private static final int MAX_RECURSIVE_COPIES = 3;
   private static final int BUDGET = 900;
   private static final int HARD_BUDGET = 2500;
   private static final int MAX_DEPTH = 12;
@@ -77,7 +78,8 @@ final class Inliner {
     for (Scope scope = caller; scope != null; scope = scope.parent) {
       copies += scope.function == callee ? 1 : 0;
     }
-    if (copies > 1 || copies == 1 && size > MAX_RECURSIVE_SIZE) {
+    // Most calls of a recursion are near its leaves, so a small one pays for several levels.
+    if (copies > MAX_RECURSIVE_COPIES || copies * size > MAX_RECURSIVE_SIZE) {
       return "it is recursive";
     } else if (size <= TRIVIAL_SIZE && !disabled.contains(PartialEvaluator.TRIVIAL_INLINING)) {
       return spent < HARD_BUDGET ? null : FULL;
