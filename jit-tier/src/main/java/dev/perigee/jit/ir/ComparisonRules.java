@@ -46,7 +46,7 @@ final class ComparisonRules {
     if (y.type() == Type.INT && x.isConstant(0) && y.isConstant(1)) {
       return b.not(condition);
     }
-    if (x.op() == y.op() && (x.op() == Op.BOX_INTEGER || x.op() == Op.BOX_FLOAT)) {
+    if (x.op() == y.op() && x.isBox()) {
       return b.pure(x.op(), b.pure(Op.SELECT, condition, x.input(0), y.input(0)));
     }
     return null;

@@ -175,6 +175,11 @@ public final class Node {
     return node;
   }
 
+  /** Whether it boxes a number; a state that holds such a node uses only the number. */
+  public boolean isBox() {
+    return op == Op.BOX_INTEGER || op == Op.BOX_FLOAT;
+  }
+
   public boolean isConstant() {
     return op == Op.CONSTANT;
   }

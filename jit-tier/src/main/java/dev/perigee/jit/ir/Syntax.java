@@ -21,10 +21,6 @@ final class Syntax {
     return Character.isLetterOrDigit(c) || c == '_' || c == '.' || c == '-';
   }
 
-  static boolean isBox(Node node) {
-    return node.op() == Op.BOX_INTEGER || node.op() == Op.BOX_FLOAT;
-  }
-
   /** The type of a node whose text names none. */
   static Type usualType(Op op, long immediate, @Nullable Object payload) {
     return switch (op) {

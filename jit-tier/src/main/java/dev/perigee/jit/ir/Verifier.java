@@ -236,7 +236,7 @@ public final class Verifier {
     for (int i = 0; i < holder.inputCount(); i++) {
       Node value = holder.input(i);
       if (value.op() != Op.VIRTUAL_OBJECT) {
-        checkAvailable(Syntax.isBox(value) ? value.input(0) : value, user, block, position);
+        checkAvailable(value.isBox() ? value.input(0) : value, user, block, position);
       } else if (seenFrom[value.id()] != user) {
         checkHeld(value, user, block, position);
       }

@@ -50,7 +50,7 @@ final class Copier {
     if (node == null) {
       return null;
     }
-    if (node.op() == Op.BOX_INTEGER || node.op() == Op.BOX_FLOAT) {
+    if (node.isBox()) {
       return like(node, get(node.input(0)));
     }
     if (node.op() != Op.STATE && node.op() != Op.VIRTUAL_OBJECT || copies.containsKey(node)) {

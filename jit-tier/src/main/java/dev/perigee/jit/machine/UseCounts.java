@@ -137,7 +137,7 @@ final class UseCounts {
       case STATE, VIRTUAL_OBJECT -> {
         while (next < node.inputCount()) {
           Node input = node.input(next++);
-          pin(input.op() == Op.BOX_INTEGER || input.op() == Op.BOX_FLOAT ? input.input(0) : input);
+          pin(input.isBox() ? input.input(0) : input);
         }
       }
       case LOAD, STORE -> {

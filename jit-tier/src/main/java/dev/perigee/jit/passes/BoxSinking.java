@@ -25,7 +25,7 @@ final class BoxSinking {
       for (Node user : users(block)) {
         for (int i = 0; i < user.inputCount(); i++) {
           Node box = user.input(i);
-          if (Edits.isBox(box)
+          if (box.isBox()
               && box.id() < demand.length
               && demand[box.id()] < box.block().frequency()) {
             user.setInput(i, copyBefore(graph, box, user, placeOf(user, i)));

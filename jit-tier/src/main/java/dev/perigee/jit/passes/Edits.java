@@ -56,8 +56,4 @@ final class Edits {
         .setPoint(node.point())
         .setState(node.state());
   }
-
-  static boolean isBox(Node node) {
-    return node.op() == Op.BOX_INTEGER || node.op() == Op.BOX_FLOAT;
-  }
 }

@@ -83,7 +83,7 @@ final class MemoryFlow {
                 : atEnd[live.get(i).id()].find(entry.base(), entry.offset(), entry.access());
         everywhere = values[i] != null;
         same &= values[i] == entry.value();
-        boxed |= everywhere && Edits.isBox(values[i]);
+        boxed |= everywhere && values[i].isBox();
       }
       // A phi costs a register, which only a saved unboxing repays.
       if (everywhere && same) {

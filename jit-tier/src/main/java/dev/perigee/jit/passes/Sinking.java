@@ -96,7 +96,7 @@ final class Sinking {
     Block before = needed[node.id()];
     Block both = before == null ? block : dominators.commonDominator(before, block);
     needed[node.id()] = both;
-    if (both != before && (node.block() == null || Edits.isBox(node))) {
+    if (both != before && (node.block() == null || node.isBox())) {
       needOperands(node, both);
     }
   }

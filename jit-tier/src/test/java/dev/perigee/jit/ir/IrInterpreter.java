@@ -318,7 +318,7 @@ public final class IrInterpreter {
     }
 
     private long recover(Node node, Map<Node, Long> rebuilt) {
-      if (Syntax.isBox(node)) {
+      if (node.isBox()) {
         return execute(node);
       }
       if (node.op() != Op.VIRTUAL_OBJECT) {
