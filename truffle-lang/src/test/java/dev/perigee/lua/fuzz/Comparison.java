@@ -1,27 +1,18 @@
 package dev.perigee.lua.fuzz;
 
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the interpreter to the reference, if there is one, and other setups to the interpreter. */
 final class Comparison implements AutoCloseable {
   private final @Nullable ReferenceLua reference = ReferenceLua.find();
-  private final Map<Setup, Share> shares = new TreeMap<>();
   private final Consumer<Setup> beforeRun;
+  private double latestCompiled;
 
   record Fault(Setup setup, String description) {
     String kind() {
       return description.lines().findFirst().orElseThrow();
-    }
-  }
-
-  /** The sum, over programs, of the part of each that ran compiled, and the latest part. */
-  private record Share(double sum, int programs, double latest) {
-    Share plus(Share other) {
-      return new Share(sum + other.sum, programs + other.programs, other.latest);
     }
   }
 
@@ -55,21 +46,14 @@ final class Comparison implements AutoCloseable {
       if (fault != null) {
         return new Fault(setup, fault);
       }
-      double compiled = 1 - (double) outcome.interpreted() / base.interpreted();
-      shares.merge(setup, new Share(compiled, 1, compiled), Share::plus);
+      latestCompiled = 1 - (double) outcome.interpreted() / base.interpreted();
     }
     return null;
   }
 
-  /** The part of a program's instructions that ran compiled, as a mean over programs. */
-  double meanCompiled(Setup setup) {
-    Share share = shares.get(setup);
-    return share == null ? 0 : share.sum() / share.programs();
-  }
-
-  /** The same for the last program that passed in this setup. */
-  double latestCompiled(Setup setup) {
-    return shares.get(setup).latest();
+  /** The part of its instructions that ran compiled in the last run that passed. */
+  double latestCompiled() {
+    return latestCompiled;
   }
 
   @Override

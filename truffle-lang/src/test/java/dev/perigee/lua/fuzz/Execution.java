@@ -22,13 +22,10 @@ import dev.perigee.lua.runtime.ScriptFunction;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** Runs a program in a fresh context. The log is spelled as {@code reference.lua} spells it. */
 final class Execution {
-  private static final int TIMEOUT_SECONDS = 30;
   private static final long PACE_NANOS = 300_000;
   private static final int FIRST_INDEX = -2;
   private static final int LAST_INDEX = 100;
@@ -47,16 +44,8 @@ final class Execution {
   private Execution() {}
 
   static Outcome run(String source, Setup setup) {
-    CompletableFuture<Boolean> finished = new CompletableFuture<>();
-    try (LuaContext context = Contexts.bare(setup.options())) {
-      finished
-          .completeOnTimeout(false, TIMEOUT_SECONDS, TimeUnit.SECONDS)
-          .thenAccept(
-              inTime -> {
-                if (!inTime) {
-                  context.safepoints().submit(Execution::giveUp);
-                }
-              });
+    try (LuaContext context = Contexts.bare(setup.options());
+        Watchdog _ = new Watchdog(() -> context.safepoints().submit(Execution::giveUp))) {
       BaseLibrary.open(context);
       CoroutineLibrary.open(context);
       TableLibrary.open(context);
@@ -77,8 +66,6 @@ final class Execution {
       return new Outcome(log, interpreted(function), null);
     } catch (RuntimeException | AssertionError | StackOverflowError e) {
       return new Outcome(List.of(), 0, e);
-    } finally {
-      finished.complete(true);
     }
   }
 
@@ -99,6 +86,9 @@ final class Execution {
 
   private static List<String> log(long vm) {
     long log = ValueLists.at(vm, 0);
+    if (!Values.isTable(log) || !Word.isInteger(ValueLists.at(vm, 1))) {
+      throw new IllegalArgumentException("the program returns no list and length");
+    }
     long count = Word.asInteger(ValueLists.at(vm, 1));
     List<String> lines = new ArrayList<>();
     for (long i = 1; i <= count; i++) {

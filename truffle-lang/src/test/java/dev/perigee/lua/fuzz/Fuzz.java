@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -12,7 +14,8 @@ import java.util.function.Predicate;
 /** The fuzzer's command line; docs/testing.md describes it. */
 final class Fuzz {
   private static final String USAGE =
-      "usage: run FIRST_SEED SECONDS | reduce SEED SETUP | check FILE SETUP... | print SEED";
+      "usage: run FIRST_SEED COUNT|SECONDSs [THREADS] | reduce SEED SETUP"
+          + " | check FILE SETUP... | print SEED";
 
   private final Grammar grammar = Grammar.standard();
   private final Path folder = Path.of(System.getProperty("fuzz.folder", "target/fuzz"));
@@ -27,7 +30,8 @@ final class Fuzz {
     Files.createDirectories(folder);
     switch (arguments.isEmpty() ? "" : arguments.getFirst()) {
       case "run" -> {
-        return run(Long.parseLong(arguments.get(1)), Long.parseLong(arguments.get(2)));
+        int threads = arguments.size() > 3 ? Integer.parseInt(arguments.get(3)) : 1;
+        return run(Long.parseLong(arguments.get(1)), arguments.get(2), threads);
       }
       case "check" -> {
         List<Setup> setups = arguments.stream().skip(2).map(Setup::valueOf).toList();
@@ -41,33 +45,12 @@ final class Fuzz {
     return true;
   }
 
-  private boolean run(long firstSeed, long seconds) {
-    long deadline = System.nanoTime() + seconds * 1_000_000_000;
-    int faults = 0;
-    StringBuilder shares = new StringBuilder();
-    try (Comparison comparison = new Comparison(s -> write("running", seed + " " + s + "\n"))) {
-      for (seed = firstSeed; System.nanoTime() < deadline; seed++) {
-        String source = Generator.program(grammar, seed).toString();
-        Setup setup = Comparison.setupFor(seed);
-        Fault fault = comparison.check(source, List.of(setup));
-        if (fault != null) {
-          faults++;
-          write(seed + ".lua", source);
-          System.out.println(seed + " " + fault.setup() + ": " + fault.description());
-        } else {
-          shares.append("%d,%s,%.3f%n".formatted(seed, setup, comparison.latestCompiled(setup)));
-        }
-      }
-      write("compiled.csv", shares.toString());
-      System.out.printf(
-          "seeds %d to %d, %s the reference: %d faults%nran compiled:",
-          firstSeed, seed - 1, comparison.hasReference() ? "with" : "without", faults);
-      for (Setup setup : Setup.values()) {
-        System.out.printf(" %s %.0f%%", setup, 100 * comparison.meanCompiled(setup));
-      }
-      System.out.println();
-    }
-    return faults == 0;
+  /** The extent is a count of programs, or of seconds if it ends in "s". */
+  private boolean run(long firstSeed, String extent, int threads) throws IOException {
+    boolean timed = extent.endsWith("s");
+    long programs = timed ? Long.MAX_VALUE : Long.parseLong(extent);
+    Duration time = timed ? Duration.parse("PT" + extent) : ChronoUnit.FOREVER.getDuration();
+    return new Campaign(folder, firstSeed, programs, time).run(threads);
   }
 
   private static boolean check(String source, List<Setup> setups) {

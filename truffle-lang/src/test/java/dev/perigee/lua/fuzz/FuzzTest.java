@@ -3,15 +3,19 @@ package dev.perigee.lua.fuzz;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
-import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.perigee.jit.x86.X86Backend;
 import dev.perigee.lua.parser.Parser;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class FuzzTest {
   private static final int PROGRAMS = 40;
@@ -23,15 +27,12 @@ class FuzzTest {
   }
 
   @Test
-  void everySetupAgreesOnGeneratedPrograms() {
-    try (Comparison comparison = new Comparison(setup -> {})) {
-      for (long seed = 0; seed < PROGRAMS; seed++) {
-        assertNull(
-            comparison.check(program(seed), List.of(Comparison.setupFor(seed))), "seed " + seed);
-      }
-      assumeTrue(X86Backend.forHost() != null);
-      assertTrue(comparison.meanCompiled(Setup.WARM) > 0.5, "most of the work ran compiled");
-    }
+  void everySetupAgreesOnGeneratedPrograms(@TempDir Path folder) throws IOException {
+    Campaign campaign = new Campaign(folder, 0, PROGRAMS, Duration.ofDays(1));
+    assertTrue(campaign.run(2));
+    assertEquals(PROGRAMS, Files.readAllLines(folder.resolve("compiled.csv")).size());
+    assumeTrue(X86Backend.forHost() != null);
+    assertTrue(campaign.meanCompiled(Setup.WARM) > 0.5, "most of the work ran compiled");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.perigee.lua.fuzz;
 
 import java.io.BufferedReader;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -56,13 +57,21 @@ final class ReferenceLua implements AutoCloseable {
       programs.write(source.length() + "\n" + source);
       programs.flush();
       List<String> log = new ArrayList<>();
-      for (int count = Integer.parseInt(logs.readLine()); count > 0; count--) {
-        log.add(logs.readLine());
+      for (int count = Integer.parseInt(nextLine()); count > 0; count--) {
+        log.add(nextLine());
       }
       return log;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private String nextLine() throws IOException {
+    String line = logs.readLine();
+    if (line == null) {
+      throw new EOFException("the real Lua has ended");
+    }
+    return line;
   }
 
   @Override
