@@ -11,8 +11,8 @@ public final class Graph {
   private final String name;
   private final @Nullable Routine helper;
   private final List<Block> blocks = new ArrayList<>();
-  private final Map<Long, Node> integers = new HashMap<>();
-  private final Map<Long, Node> floats = new HashMap<>();
+  private final ConstantPool integers = new ConstantPool(this, Type.INT);
+  private final ConstantPool floats = new ConstantPool(this, Type.FLOAT);
   private final Map<Integer, Node> heapConstants = new HashMap<>();
   private final Node context;
   private @Nullable SourcePoint point;
@@ -86,11 +86,11 @@ public final class Graph {
 
   /** An integer, or a word that is no reference. Equal constants are one node. */
   public Node constant(long value) {
-    return pooled(integers, Type.INT, value);
+    return integers.get(value);
   }
 
   public Node floatConstant(double value) {
-    return pooled(floats, Type.FLOAT, Double.doubleToRawLongBits(value));
+    return floats.get(Double.doubleToRawLongBits(value));
   }
 
   public Node heapConstant(HeapObject object) {
@@ -98,15 +98,6 @@ public final class Graph {
     if (node == null) {
       node = newNode(Op.HEAP_CONSTANT, Type.VALUE).setPayload(object);
       heapConstants.put(object.slot(), node);
-    }
-    return node;
-  }
-
-  private Node pooled(Map<Long, Node> pool, Type type, long bits) {
-    Node node = pool.get(bits);
-    if (node == null) {
-      node = newNode(Op.CONSTANT, type).setImmediate(bits);
-      pool.put(bits, node);
     }
     return node;
   }

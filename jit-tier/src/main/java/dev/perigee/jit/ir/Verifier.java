@@ -27,6 +27,11 @@ public final class Verifier {
   /** By rank: the rank of the immediate dominator, which is higher. */
   private final int[] dominators;
 
+  /** By block id: its subtree of the dominator tree is the numbers from the first to the end. */
+  private final int[] firsts;
+
+  private final int[] ends;
+
   /** By node id: the last user whose walk through its states came by. */
   private final @Nullable Node[] seenFrom;
 
@@ -37,6 +42,8 @@ public final class Verifier {
     seenFrom = new Node[graph.nodeCount()];
     ranks = new int[graph.blockCount()];
     dominators = new int[graph.blockCount()];
+    firsts = new int[graph.blockCount()];
+    ends = new int[graph.blockCount()];
     Arrays.fill(ranks, -1);
     Arrays.fill(dominators, -1);
   }
@@ -47,7 +54,7 @@ public final class Verifier {
     verifier.checkBlocks();
     verifier.order();
     verifier.findDominators();
-    for (Block block : graph.blocks()) {
+    for (Block block : verifier.postorder.reversed()) {
       verifier.checkContents(block);
     }
   }
@@ -142,11 +149,29 @@ public final class Verifier {
         }
       }
     }
+    numberSubtrees();
     for (Block block : postorder) {
       for (Block next : block.successors()) {
         boolean forward = ranks[next.id()] < ranks[block.id()];
         check(forward || dominates(next, block), next, "is in an irreducible loop");
       }
+    }
+  }
+
+  private void numberSubtrees() {
+    int root = postorder.size() - 1;
+    int[] sizes = new int[root + 1];
+    for (int rank = 0; rank < root; rank++) {
+      sizes[dominators[rank]] += sizes[rank] + 1;
+    }
+    // Each end grows to its final value as the block's children take their ranges.
+    ends[graph.entry().id()] = 1;
+    for (int rank = root - 1; rank >= 0; rank--) {
+      int id = postorder.get(rank).id();
+      int parent = postorder.get(dominators[rank]).id();
+      firsts[id] = ends[parent];
+      ends[id] = firsts[id] + 1;
+      ends[parent] += sizes[rank] + 1;
     }
   }
 
@@ -164,11 +189,8 @@ public final class Verifier {
   }
 
   private boolean dominates(Block upper, Block lower) {
-    int rank = ranks[lower.id()];
-    while (rank < ranks[upper.id()]) {
-      rank = dominators[rank];
-    }
-    return rank == ranks[upper.id()];
+    int number = firsts[lower.id()];
+    return firsts[upper.id()] <= number && number < ends[upper.id()];
   }
 
   private void checkContents(Block block) {
@@ -226,13 +248,24 @@ public final class Verifier {
     for (Node state = user.state(); state != null; state = state.state()) {
       check(state.op() == Op.STATE, user, "has something else for a state");
       check(seenFrom[state.id()] != user, state, "is its own caller");
+      if (passedAbove(state, block)) {
+        return;
+      }
       checkHeld(state, user, block, position);
     }
   }
 
+  /** What an earlier user that dominates this one could see, this one can, callers included. */
+  private boolean passedAbove(Node state, Block block) {
+    Node earlier = seenFrom[state.id()];
+    return earlier != null && dominates(homes[earlier.id()], block);
+  }
+
   private void checkHeld(Node holder, Node user, Block block, int position) {
+    if (seenFrom[holder.id()] == null) {
+      checkSignature(holder);
+    }
     seenFrom[holder.id()] = user;
-    checkSignature(holder);
     for (int i = 0; i < holder.inputCount(); i++) {
       Node value = holder.input(i);
       if (value.op() != Op.VIRTUAL_OBJECT) {

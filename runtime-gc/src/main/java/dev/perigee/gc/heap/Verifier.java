@@ -20,7 +20,30 @@ final class Verifier {
   /** The objects at the last check, in ascending order. */
   private long[] objects = new long[0];
 
+  /** The same for the spaces that are walked, where a search for every value costs too much. */
+  private Starts[] walked = {};
+
   private String moment = "";
+
+  /** A bit for each word of a range, set where an object starts. */
+  private record Starts(long start, long end, long[] bits) {
+    Starts(long start, long end) {
+      this(start, end, new long[(int) ((end - start) / Long.BYTES / Long.SIZE) + 1]);
+    }
+
+    void add(long object) {
+      long index = (object - start) / Long.BYTES;
+      bits[(int) (index / Long.SIZE)] |= 1L << index;
+    }
+
+    boolean has(long word) {
+      long index = (word - start) / Long.BYTES;
+      return word >= start
+          && word < end
+          && word % Long.BYTES == 0
+          && (bits[(int) (index / Long.SIZE)] & 1L << index) != 0;
+    }
+  }
 
   Verifier(Spaces spaces, Roots roots, boolean enabled) {
     this.spaces = spaces;
@@ -64,16 +87,22 @@ final class Verifier {
     if (largeBytes != large.used()) {
       throw fault("the headers of large objects disagree with the sizes allocated");
     }
-    walk(spaces.old.start, spaces.old.top, found);
-    walk(spaces.survivors.start, spaces.survivors.top, found);
-    walk(spaces.edenBottom, spaces.edenBottom + spaces.edenUsed(), found);
+    walked =
+        new Starts[] {
+          walk(spaces.old.start, spaces.old.top, found),
+          walk(spaces.survivors.start, spaces.survivors.top, found),
+          walk(spaces.edenBottom, spaces.edenBottom + spaces.edenUsed(), found)
+        };
     return sorted(found);
   }
 
-  private void walk(long start, long end, LongList found) {
+  private Starts walk(long start, long end, LongList found) {
+    Starts starts = new Starts(start, end);
     for (long object = start; object < end; object += checkHeader(object, end)) {
       found.add(object);
+      starts.add(object);
     }
+    return starts;
   }
 
   private long checkHeader(long object, long end) {
@@ -134,7 +163,15 @@ final class Verifier {
   }
 
   private boolean isDangling(long word) {
-    return Layout.isObject(word) && Arrays.binarySearch(objects, word) < 0;
+    if (!Layout.isObject(word)) {
+      return false;
+    }
+    for (Starts starts : walked) {
+      if (starts.has(word)) {
+        return false;
+      }
+    }
+    return Arrays.binarySearch(objects, word) < 0;
   }
 
   private static long[] sorted(LongList list) {
