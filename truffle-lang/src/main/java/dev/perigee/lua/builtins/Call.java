@@ -1,5 +1,6 @@
 package dev.perigee.lua.builtins;
 
+import dev.perigee.gc.memory.Allocation;
 import dev.perigee.gc.memory.Word;
 import dev.perigee.gc.stack.Frame;
 import dev.perigee.jit.guest.GuestFunction;
@@ -115,6 +116,16 @@ public final class Call {
 
   public long kept(int place) {
     return Frame.get(frame(), FIRST_KEPT + Objects.checkIndex(place, KEPT));
+  }
+
+  /**
+   * For a builtin that cannot start again: collects if only that may let an object of this size in.
+   * It keeps the results so far, but makes words stale as running Lua does.
+   */
+  public void makeRoom(long bytes) {
+    if (bytes > Allocation.MAX_YOUNG_SIZE && !context.heap().hasRoom(bytes)) {
+      context.safepoints().makeRoomKeepingValues(bytes);
+    }
   }
 
   /** Appends a result. Running Lua discards the results so far. */

@@ -12,6 +12,11 @@ public interface JavaBuiltin extends Builtin {
   /** Sets its results in the transfer area, which is empty when it starts. */
   void call(Call call);
 
+  /** Whether it has changed nothing and run no Lua by the time it asks for any large object. */
+  default boolean isRepeatable() {
+    return false;
+  }
+
   @Override
   default Style style() {
     return Style.INTERPRETED;

@@ -1,5 +1,6 @@
 package dev.perigee.lua.builtins;
 
+import dev.perigee.gc.heap.HeapExhausted;
 import dev.perigee.gc.stack.Frame;
 import dev.perigee.jit.guest.Control;
 import dev.perigee.lua.heap.ValueLists;
@@ -21,7 +22,15 @@ final class JavaBuiltinNode extends BuiltinNode {
   public int execute(long vm, long frame) {
     Frame.set(frame, LuaFunction.VARARGS_REGISTER, ValueLists.pack(vm, 0));
     ValueLists.set(vm);
-    builtin.call(call);
+    try {
+      builtin.call(call);
+    } catch (HeapExhausted refusal) {
+      ValueLists.set(vm);
+      if (!builtin.isRepeatable() || !context.safepoints().makeRoomAfter(refusal)) {
+        throw refusal;
+      }
+      builtin.call(call);
+    }
     return Control.RETURN;
   }
 }

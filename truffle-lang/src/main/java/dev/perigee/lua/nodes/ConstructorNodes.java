@@ -71,6 +71,11 @@ final class ConstructorNodes {
     }
 
     @Override
+    public boolean isRepeatable() {
+      return true;
+    }
+
+    @Override
     public boolean takesValues() {
       return items.open();
     }

@@ -1,7 +1,6 @@
 package dev.perigee.lua.runtime;
 
 import dev.perigee.gc.heap.HeapExhausted;
-import dev.perigee.gc.heap.Slots;
 import dev.perigee.gc.memory.Memory;
 import dev.perigee.gc.memory.Region;
 import dev.perigee.gc.memory.Vm;
@@ -21,7 +20,6 @@ import dev.perigee.jit.tier.Jit;
 import dev.perigee.jit.tier.Link;
 import dev.perigee.lua.heap.Closures;
 import dev.perigee.lua.heap.LuaError;
-import dev.perigee.lua.heap.ValueLists;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -149,19 +147,10 @@ public final class Interpreter {
     return raise(context.memoryError());
   }
 
-  /** The transfer area is no root, so the instruction's values wait in a tuple. */
   private boolean collectFor(InstructionNode instruction, HeapExhausted refusal) {
-    if (!instruction.takesValues()) {
-      return context.safepoints().makeRoomAfter(refusal);
-    }
-    Slots slots = context.heap().slots();
-    int kept = slots.strong(ValueLists.pack(vm, 0));
-    try {
-      return context.safepoints().makeRoomAfter(refusal);
-    } finally {
-      ValueLists.unpack(vm, slots.get(kept), ValueLists.size(slots.get(kept)));
-      slots.free(kept);
-    }
+    return instruction.takesValues()
+        ? context.safepoints().makeRoomKeepingValues(refusal.refusedBytes())
+        : context.safepoints().makeRoomAfter(refusal);
   }
 
   /** Drops the frames of a call that a Java exception has ended; no Lua code sees that. */

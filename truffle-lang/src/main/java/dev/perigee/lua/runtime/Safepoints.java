@@ -3,6 +3,7 @@ package dev.perigee.lua.runtime;
 import dev.perigee.gc.heap.Collected;
 import dev.perigee.gc.heap.Heap;
 import dev.perigee.gc.heap.HeapExhausted;
+import dev.perigee.gc.heap.Slots;
 import dev.perigee.gc.memory.Vm;
 import dev.perigee.gc.memory.Word;
 import dev.perigee.jit.code.Site;
@@ -162,6 +163,18 @@ public final class Safepoints {
   /** The same for a refusal, unless no collection can help it. */
   public boolean makeRoomAfter(HeapExhausted refusal) {
     return refusal.refusedBytes() > 0 && makeRoom(refusal.refusedBytes());
+  }
+
+  /** As {@link #makeRoom}. The transfer area is no root, so its values wait in a tuple. */
+  public boolean makeRoomKeepingValues(long bytes) {
+    Slots slots = heap.slots();
+    int kept = slots.strong(ValueLists.pack(vm, 0));
+    try {
+      return makeRoom(bytes);
+    } finally {
+      ValueLists.unpack(vm, slots.get(kept), ValueLists.size(slots.get(kept)));
+      slots.free(kept);
+    }
   }
 
   private boolean collectAsLastResort() {

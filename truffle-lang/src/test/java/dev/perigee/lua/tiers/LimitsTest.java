@@ -3,7 +3,11 @@ package dev.perigee.lua.tiers;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.perigee.gc.heap.HeapOptions;
+import dev.perigee.jit.tier.JitOptions.Mode;
 import dev.perigee.lua.cli.Main;
+import dev.perigee.lua.heap.ArrayGrowth;
+import dev.perigee.lua.heap.ArrayPart;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -62,6 +66,69 @@ class LimitsTest {
         }) do print(select(2, pcall(exhaust))) collectgarbage() end
         """;
     assertEquals("not enough memory\n".repeat(6), run("-Xmx256m", "--max-heap=8m", script));
+  }
+
+  @Test
+  void garbageMakesWayForLargeResults() throws Exception {
+    String script =
+        """
+        local path, big = os.tmpname(), ("x"):rep(1 << 20)
+        io.open(path, "w"):write(big, "\\n"):close()
+        local holder = load("return '" .. big .. "'")
+        for i, run in ipairs({
+          function() return io.open(path):read("a") == big .. "\\n" end,
+          function() local a, b = io.open(path):read(1, "l") return a .. b == big end,
+          function() return io.open(path):read(1 << 20) == big end,
+          function() local a, b, c = io.lines(path, 1, "l", 0)() return a .. b == big and not c end,
+          function() return #string.dump(holder) > #big end,
+          function() return os.date(big) == big end,
+          function() return #debug.traceback(big) > #big end,
+          function() return #select(2, io.open(big)) > #big end,
+          function() return #select(2, package.searchpath(big, "?")) > #big end,
+          function() return #select(2, pcall(error, big, 2)) > #big end,
+          function() return string.pack("z", big) == big .. "\\0" end,
+          function() return string.unpack("c" .. #big, big) == big end,
+          function() return #big:gmatch("x(.*)")() == #big - 1 end,
+          function() local t = {} for j = 1, 1e5 do rawset(t, j, j) end return #t == 1e5 end,
+        }) do
+          collectgarbage()
+          local garbage = ("y"):rep((16 << 20) - collectgarbage("count") * 1024 // 1 - 400000)
+          collectgarbage()
+          garbage = nil
+          io.write(select(2, pcall(run)) == true and "." or i)
+        end
+        os.remove(path)
+        """;
+    assertEquals(".".repeat(14), run("-Xmx256m", "--max-heap=16m", script));
+  }
+
+  @Test
+  void aStringPastTheLimitIsAnError() {
+    String overflows =
+        """
+        local piece, pieces = ("x"):rep(1 << 24), {}
+        for i = 1, 128 do pieces[i] = piece end
+        local chain = load("local s = ... return s" .. (" .. s"):rep(127), "=chain")
+        return select(2, pcall(chain, piece)) .. ";" .. select(2, pcall(table.concat, pieces))
+        """;
+    try (Lua lua = Lua.eager()) {
+      assertEquals("chain:1: string length overflow;string length overflow", lua.run(overflows));
+    }
+  }
+
+  /** The full array is 8 GB of zeros that nothing touches, so it takes no memory. */
+  @Test
+  void aTablePastTheLimitIsAnError() {
+    try (Lua lua = new Lua(new HeapOptions(16L << 30, 0, false), Mode.EAGER, true)) {
+      lua.run("t = {} function append() t[#t + 1] = 1 end for i = 1, 100 do append() end");
+      long vm = lua.context.vm();
+      long array = ArrayPart.allocate(vm, ArrayPart.INTEGERS, ArrayGrowth.MAX_CAPACITY);
+      ArrayPart.install(
+          vm, lua.global("t"), array, ArrayPart.INTEGERS, ArrayGrowth.MAX_CAPACITY - 1);
+      assertEquals(
+          "test:1: table overflow,1073741824",
+          lua.run("append() return select(2, pcall(append)), #t"));
+    }
   }
 
   @Test

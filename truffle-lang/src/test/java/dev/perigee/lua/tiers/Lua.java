@@ -36,11 +36,13 @@ final class Lua implements AutoCloseable {
   private final List<String> dumps = new ArrayList<>();
 
   Lua(JitOptions.Mode mode, boolean strict, int gcStress, String... disabled) {
+    this(new HeapOptions(1L << 30, gcStress, gcStress > 0), mode, strict, disabled);
+  }
+
+  Lua(HeapOptions heap, JitOptions.Mode mode, boolean strict, String... disabled) {
     context =
         Contexts.bare(
-            new LuaOptions(
-                new HeapOptions(1L << 30, gcStress, gcStress > 0),
-                new JitOptions(mode, strict, Set.of(disabled), dumps::add)));
+            new LuaOptions(heap, new JitOptions(mode, strict, Set.of(disabled), dumps::add)));
     BaseLibrary.open(context);
     CoroutineLibrary.open(context);
     TableLibrary.open(context);

@@ -43,6 +43,11 @@ enum Raise implements Builtin {
     }
 
     @Override
+    public boolean isRepeatable() {
+      return true;
+    }
+
+    @Override
     public int execute(long vm, long frame) {
       return context.interpreter().raise(error(vm));
     }

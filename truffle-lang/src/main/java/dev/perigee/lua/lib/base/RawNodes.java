@@ -76,6 +76,11 @@ final class RawNodes {
     }
 
     @Override
+    public boolean isRepeatable() {
+      return true;
+    }
+
+    @Override
     public int execute(long vm, long frame) {
       long table = table(vm, 0);
       long key = any(vm, 1);

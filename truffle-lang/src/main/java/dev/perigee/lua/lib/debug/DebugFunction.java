@@ -27,6 +27,11 @@ enum DebugFunction implements JavaBuiltin {
   UPVALUEJOIN;
 
   @Override
+  public boolean isRepeatable() {
+    return true;
+  }
+
+  @Override
   public void call(Call call) {
     switch (this) {
       case GETHOOK -> Hook.get(call);

@@ -18,7 +18,7 @@ final class Formats {
   /** Pushes a value for each format among the arguments, up to the first that gives nil. */
   static void readArguments(Call call, Stream stream, int first) throws HostException {
     if (call.count() <= first) {
-      call.push(stream.input().line(call.vm(), false));
+      call.push(stream.input().line(call, false));
     }
     int index = first;
     while (index < call.count() && read(call, stream, index, call.get(index))) {
@@ -40,17 +40,16 @@ final class Formats {
     if (count < 0) {
       throw call.context().memoryError();
     }
-    return input.peek() == InputBuffer.END ? Word.NIL : input.take(call.vm(), count);
+    return input.peek() == InputBuffer.END ? Word.NIL : input.take(call, count);
   }
 
   private static long named(Call call, InputBuffer input, int index, long format)
       throws HostException {
-    long vm = call.vm();
     return switch ((int) letter(format)) {
-      case 'l' -> input.line(vm, false);
-      case 'L' -> input.line(vm, true);
-      case 'n' -> NumeralScanner.read(vm, input);
-      case 'a' -> input.take(vm, Long.MAX_VALUE);
+      case 'l' -> input.line(call, false);
+      case 'L' -> input.line(call, true);
+      case 'n' -> NumeralScanner.read(call.vm(), input);
+      case 'a' -> input.take(call, Long.MAX_VALUE);
       default -> throw call.badArgument(index, "invalid format");
     };
   }

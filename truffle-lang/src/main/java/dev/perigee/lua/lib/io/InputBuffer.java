@@ -2,6 +2,7 @@ package dev.perigee.lua.lib.io;
 
 import dev.perigee.gc.memory.Header;
 import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.builtins.Call;
 import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.host.HostException;
 
@@ -30,15 +31,16 @@ public final class InputBuffer {
   }
 
   /** The next line, or nil at the end. */
-  long line(long vm, boolean keepsNewline) throws HostException {
+  long line(Call call, boolean keepsNewline) throws HostException {
     if (peek() == END) {
       return Word.NIL;
     }
+    long line = Buffers.line(call.vm(), stream.buffer(), keepsNewline);
+    return line == Word.NIL ? gatherLine(keepsNewline).toLua(call) : line;
+  }
+
+  Pieces gatherLine(boolean keepsNewline) throws HostException {
     long buffer = stream.buffer();
-    long line = Buffers.line(vm, buffer, keepsNewline);
-    if (line != Word.NIL) {
-      return line;
-    }
     Pieces pieces = new Pieces();
     do {
       move(Buffers.lineLength(buffer), pieces);
@@ -49,13 +51,13 @@ public final class InputBuffer {
     } else {
       skip(newline);
     }
-    return pieces.toLua(vm);
+    return pieces;
   }
 
   /** This many bytes, or those that are left. */
-  long take(long vm, long count) throws HostException {
-    long bytes = Buffers.take(vm, stream.buffer(), count);
-    return bytes == Word.NIL ? gather(count).toLua(vm) : bytes;
+  long take(Call call, long count) throws HostException {
+    long bytes = Buffers.take(call.vm(), stream.buffer(), count);
+    return bytes == Word.NIL ? gather(count).toLua(call) : bytes;
   }
 
   public byte[] rest() throws HostException {

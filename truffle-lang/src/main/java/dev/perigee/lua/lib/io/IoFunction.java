@@ -31,6 +31,11 @@ record IoFunction(Kind kind, Handles handles, LineIterator lines) implements Jav
   }
 
   @Override
+  public boolean isRepeatable() {
+    return kind != Kind.READ;
+  }
+
+  @Override
   public String name() {
     return kind.name();
   }

@@ -44,12 +44,11 @@ final class LineIterator implements JavaBuiltin {
   @Override
   public void call(Call call) {
     Stream stream = handles.streamOf(call.get(0));
-    long formats = call.get(1);
-    if (stream == null || stream.isClosed() || !Values.isTable(formats)) {
+    if (stream == null || stream.isClosed() || !Values.isTable(call.get(1))) {
       throw call.error("file is already closed");
     }
     try {
-      read(call, stream, formats);
+      read(call, stream);
     } catch (HostException e) {
       Outcomes.failure(call, e, null);
       throw call.error(e.getMessage());
@@ -62,15 +61,15 @@ final class LineIterator implements JavaBuiltin {
     }
   }
 
-  private static void read(Call call, Stream stream, long formats) throws HostException {
+  private static void read(Call call, Stream stream) throws HostException {
     long vm = call.vm();
-    long count = Tables.length(vm, formats);
+    long count = Tables.length(vm, call.get(1));
     if (count == 0) {
-      call.push(stream.input().line(vm, false));
+      call.push(stream.input().line(call, false));
     }
     int index = 1;
     while (index <= count
-        && Formats.read(call, stream, index, Tables.getInteger(vm, formats, index))) {
+        && Formats.read(call, stream, index, Tables.getInteger(vm, call.get(1), index))) {
       index++;
     }
   }

@@ -2,6 +2,7 @@ package dev.perigee.lua.lib.io;
 
 import dev.perigee.gc.memory.Header;
 import dev.perigee.gc.memory.Memory;
+import dev.perigee.lua.builtins.Call;
 import dev.perigee.lua.heap.Strings;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +26,10 @@ final class Pieces {
     length += count;
   }
 
-  long toLua(long vm) {
+  /** It may collect, since input that has been taken cannot be read again. */
+  long toLua(Call call) {
+    call.makeRoom(Header.sizeOfBytes(length));
+    long vm = call.vm();
     long string = Strings.allocate(vm, length);
     long address = string + Header.BODY;
     for (byte[] part : parts) {

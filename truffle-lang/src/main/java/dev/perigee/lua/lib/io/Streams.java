@@ -1,14 +1,13 @@
 package dev.perigee.lua.lib.io;
 
 import dev.perigee.gc.heap.Heap;
-import dev.perigee.gc.memory.Word;
-import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.host.Channel;
 import dev.perigee.lua.host.Host;
 import dev.perigee.lua.host.HostException;
 import dev.perigee.lua.host.OpenMode;
 import dev.perigee.lua.host.ProgramExit;
 import dev.perigee.lua.runtime.LuaContext;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -64,8 +63,10 @@ public final class Streams {
   /** A line of standard input, or null if there is none to be had. */
   public @Nullable String readLine() {
     try {
-      long line = input.input().line(context.vm(), false);
-      return line == Word.NIL ? null : Strings.toJava(line);
+      InputBuffer unread = input.input();
+      return unread.peek() == InputBuffer.END
+          ? null
+          : new String(unread.gatherLine(false).toBytes(), StandardCharsets.ISO_8859_1);
     } catch (HostException e) {
       return null;
     }

@@ -38,6 +38,11 @@ record PackageFunction(Kind kind, SourceFiles files) implements JavaBuiltin {
   }
 
   @Override
+  public boolean isRepeatable() {
+    return kind != Kind.REQUIRE && kind != Kind.LOADFILE;
+  }
+
+  @Override
   public String name() {
     return kind.name();
   }

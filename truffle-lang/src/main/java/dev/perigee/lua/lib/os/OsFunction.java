@@ -28,6 +28,11 @@ record OsFunction(Kind kind, Host host) implements JavaBuiltin {
   }
 
   @Override
+  public boolean isRepeatable() {
+    return true;
+  }
+
+  @Override
   public String name() {
     return kind.name();
   }

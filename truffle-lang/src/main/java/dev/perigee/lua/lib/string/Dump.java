@@ -14,6 +14,11 @@ enum Dump implements JavaBuiltin {
   DUMP;
 
   @Override
+  public boolean isRepeatable() {
+    return true;
+  }
+
+  @Override
   public void call(Call call) {
     LuaFunction function = call.context().functionOf(call.ofType(0, LuaType.FUNCTION));
     if (function.isBuiltin() || !(function instanceof ScriptFunction script)) {

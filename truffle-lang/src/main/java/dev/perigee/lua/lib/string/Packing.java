@@ -31,6 +31,11 @@ enum Packing implements Builtin {
     }
 
     @Override
+    public boolean isRepeatable() {
+      return true;
+    }
+
+    @Override
     public int execute(long vm, long frame) {
       long packed = Packer.pack(vm, string(vm, 0));
       PackFault.check(context, vm, packed == Word.NIL);
@@ -54,6 +59,11 @@ enum Packing implements Builtin {
   private static final class Unpack extends StringNode {
     Unpack(BuiltinFunction function) {
       super(function);
+    }
+
+    @Override
+    public boolean isRepeatable() {
+      return true;
     }
 
     @Override

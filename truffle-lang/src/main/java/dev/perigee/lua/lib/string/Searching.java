@@ -150,6 +150,11 @@ enum Searching implements Builtin {
     }
 
     @Override
+    public boolean isRepeatable() {
+      return true;
+    }
+
+    @Override
     public int execute(long vm, long frame) {
       long subject = Cells.get(cell(frame, SUBJECT));
       long pattern = Cells.get(cell(frame, PATTERN));

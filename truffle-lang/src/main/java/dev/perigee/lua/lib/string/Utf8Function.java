@@ -46,6 +46,11 @@ enum Utf8Function implements Builtin {
     }
 
     @Override
+    public boolean isRepeatable() {
+      return true;
+    }
+
+    @Override
     public int execute(long vm, long frame) {
       long string = Utf8.encodeList(vm);
       if (string == Word.NIL) {

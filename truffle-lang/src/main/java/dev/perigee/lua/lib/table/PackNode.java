@@ -35,6 +35,11 @@ final class PackNode extends BuiltinNode {
   }
 
   @Override
+  public boolean isRepeatable() {
+    return true;
+  }
+
+  @Override
   public int execute(long vm, long frame) {
     counts.ofCount(vm);
     if (CompilerDirectives.inInterpreter()) {
