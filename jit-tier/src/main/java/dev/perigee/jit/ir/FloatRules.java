@@ -45,7 +45,7 @@ final class FloatRules {
     return switch (op) {
       case FLOAT_ADD -> y.isConstant(Double.doubleToRawLongBits(-0.0)) ? x : null;
       case FLOAT_SUBTRACT -> y.isConstant(0) ? x : null;
-      case FLOAT_MULTIPLY -> c == 1 ? x : null;
+      case FLOAT_MULTIPLY -> c == 1 ? x : c == 2 ? b.pure(Op.FLOAT_ADD, x, x) : null;
       default -> hasExactReciprocal(y) ? b.pure(Op.FLOAT_MULTIPLY, x, constant(b, 1 / c)) : null;
     };
   }

@@ -24,7 +24,7 @@ final class IntegerRules {
       case AND, OR -> x == y ? raw(x) : null;
       case XOR -> x == y ? b.constant(0) : null;
       case SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED -> {
-        if (hasConstant(y, Op.AND) && (constantOf(y) & 63) == 63) {
+        if (y.op() == Op.SIGN_EXTEND || hasConstant(y, Op.AND) && (constantOf(y) & 63) == 63) {
           yield b.pure(op, x, y.input(0));
         }
         yield x.isConstant(0) ? x : null;

@@ -10,6 +10,8 @@ public class Knowledge {
   private static final int DEPTH = 4;
   private static final Range SMALL = new Range(-Word.INTEGER_BIAS, Word.INTEGER_BIAS - 1);
 
+  private static final Range SMALL_WORDS = new Range(Word.MIN_INTEGER_WORD, -1);
+
   /** Knows nothing of any place. */
   public Knowledge() {}
 
@@ -41,6 +43,7 @@ public class Knowledge {
           case CONSTANT -> WordClass.ofBits(node.immediate());
           case HEAP_CONSTANT -> WordClass.ofObject(node.payload(HeapObject.class));
           case ALLOCATE -> WordClass.OBJECT;
+          case ADD -> range(node).isWithin(SMALL_WORDS) ? WordClass.SMALL_INTEGER : WordClass.ANY;
           case BOX_FLOAT -> WordClass.FLOAT;
           case BOX_INTEGER ->
               fitsSmall(node.input(0)) ? WordClass.SMALL_INTEGER : WordClass.INTEGER;

@@ -38,6 +38,11 @@ final class WordRules {
           ? b.graph().floatConstant(Word.asFloat(word.immediate()))
           : b.constant(Word.asInteger(word.immediate()));
     }
+    if (op == Op.UNBOX_INTEGER
+        && word.op() == Op.ADD
+        && new Knowledge().classes(word) == WordClass.SMALL_INTEGER) {
+      return b.pure(Op.ADD, word, b.constant(Word.INTEGER_BIAS));
+    }
     if (word.op() == Op.SELECT
         && unboxesFreely(op, word.input(1))
         && unboxesFreely(op, word.input(2))) {

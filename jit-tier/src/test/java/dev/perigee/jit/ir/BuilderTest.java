@@ -87,6 +87,30 @@ class BuilderTest {
   }
 
   @Test
+  void aByteThatIsEncodedByHandIsAnInteger() {
+    Node small = with(Op.AND, count, 255);
+    Node encoded = with(Op.SUBTRACT, small, Word.INTEGER_BIAS);
+    assertTrue(builder.pure(Op.IS_INTEGER, encoded).isConstant(1));
+    assertSame(small, builder.pure(Op.UNBOX_INTEGER, encoded));
+    Node unknown = with(Op.SUBTRACT, count, Word.INTEGER_BIAS);
+    assertFalse(builder.pure(Op.IS_INTEGER, unknown).isConstant());
+  }
+
+  @Test
+  void aShiftCountNeedsNoExtension() {
+    Node narrow = builder.extend(Op.SIGN_EXTEND, count, Integer.SIZE);
+    assertSame(count, builder.pure(Op.SHIFT_LEFT, count, narrow).input(1));
+  }
+
+  @Test
+  void doublingIsAnAddition() {
+    Node number = builder.pure(Op.UNBOX_FLOAT, word);
+    Node twice = builder.pure(Op.FLOAT_MULTIPLY, graph.floatConstant(2), number);
+    assertEquals(Op.FLOAT_ADD, twice.op());
+    assertEquals(List.of(number, number), List.of(twice.inputs()));
+  }
+
+  @Test
   void theBitsOfAValueAreNotTheValue() {
     assertEquals(Type.INT, with(Op.ADD, word, 0).type());
   }
