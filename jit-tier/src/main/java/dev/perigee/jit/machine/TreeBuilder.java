@@ -163,11 +163,19 @@ final class TreeBuilder {
           .setSize(node.payload(Access.class).width().bytes());
       return;
     }
-    Tree object = expressions.use(UseCounts.beneathSteps(node.input(0), false));
-    if (object.operandCount() > 0 || object.is(Operator.SLOT)) {
-      object = assign(values.create(Type.INT), object);
-    }
-    add(Tree.statement(Operator.BARRIER_STORE, expressions.address(node, object), value, object));
+    Node origin = UseCounts.beneathSteps(node.input(0), false);
+    Tree start = leaf(origin);
+    // A pointer may lie outside its object, and so in another generation.
+    Node base = origin.type() == Type.POINTER ? UseCounts.baseOf(origin) : null;
+    Tree object = base == null ? start : leaf(base);
+    add(Tree.statement(Operator.BARRIER_STORE, expressions.address(node, start), value, object));
+  }
+
+  private Tree leaf(Node node) {
+    Tree tree = expressions.use(node);
+    return tree.operandCount() > 0 || tree.is(Operator.SLOT)
+        ? assign(values.create(Type.INT), tree)
+        : tree;
   }
 
   /** In a helper, integers may hold references. */

@@ -91,6 +91,30 @@ class OperationsTest {
   }
 
   @Test
+  void barrierAsksWhereThePointersBaseIs() {
+    MachineCode store =
+        runner.compile(
+            """
+            entry:
+              object = incoming #2
+              word = incoming #3
+              far = load[i64 context] context, 64
+              pointer = derive object, far ^object
+              back = subtract 16, far
+              store[value fields] pointer, back, word #1
+              return 0
+            """);
+    int root = runner.heap.slots().strong(record());
+    runner.heap.collectFully();
+    long old = runner.heap.slots().get(root);
+    long listed = Vm.get(vm, Vm.REMEMBERED_TOP);
+    Vm.set(vm, 64, 1L << 50);
+    runner.start(store, old, record());
+    assertEquals(listed + Long.BYTES, Vm.get(vm, Vm.REMEMBERED_TOP));
+    assertEquals(old + 16, Memory.loadLong(listed, 0, Region.RAW));
+  }
+
+  @Test
   void allocationsOfAnySizeBumpTheTop() {
     MachineCode code =
         runner.compile(
