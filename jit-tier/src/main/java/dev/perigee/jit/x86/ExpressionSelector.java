@@ -95,7 +95,13 @@ final class ExpressionSelector {
   void compute(Tree tree, int result) {
     switch (tree.operator) {
       case VALUE, CONSTANT, SLOT -> add(Form.COPY).update(result, values.ofLeaf(tree));
-      case EXTENSION -> unary(Code.LEA_R64_M, result, address(tree));
+      case EXTENSION -> {
+        if (tree.is(Patterns.Node.ROTATE)) {
+          rotate(tree, result);
+        } else {
+          unary(Code.LEA_R64_M, result, address(tree));
+        }
+      }
       case LOAD -> load(tree, result);
       case SELECT -> select(tree, result);
       case ADD -> arithmetic(Arithmetic.ADD, tree, result);
@@ -291,6 +297,13 @@ final class ExpressionSelector {
           .operand(Operand.register(RAX))
           .operand(Operand.register(RCX, 1));
     }
+  }
+
+  private void rotate(Tree tree, int result) {
+    int rotated = value(tree.left());
+    plain(tree.size() == Long.BYTES ? Code.ROL_RM64_IMM8 : Code.ROL_RM32_IMM8)
+        .update(result, rotated, tree.size())
+        .operand(Operand.byteImmediate(tree.immediate()));
   }
 
   private X86Instruction inFixedRegisters(Form form, int code, Tree tree, int result, int in) {

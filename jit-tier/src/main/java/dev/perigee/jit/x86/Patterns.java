@@ -15,12 +15,16 @@ final class Patterns extends Rewriter {
     ADDRESS,
     /** The condition that two integers share no bit. */
     DISJOINT,
+    /** Rotates the low bytes, as many as the size, left by the immediate; clears the rest. */
+    ROTATE,
     /** Adds the immediate to the word at an address. */
     ADD_TO_MEMORY
   }
 
   /** If not, it only makes each address legal. */
   private final boolean combines;
+
+  private final Rotations rotations = new Rotations();
 
   Patterns(MachineFunction function) {
     super(function);
@@ -29,7 +33,11 @@ final class Patterns extends Rewriter {
 
   @Override
   protected Tree integer(Tree tree) {
-    return combines && tree.is(Operator.ADD) ? sum(tree) : floating(tree);
+    return switch (tree.operator) {
+      case ADD -> combines ? sum(tree) : tree;
+      case OR, XOR, ZERO_EXTEND -> combines ? rotations.find(tree) : tree;
+      default -> floating(tree);
+    };
   }
 
   @Override
@@ -56,6 +64,9 @@ final class Patterns extends Rewriter {
 
   @Override
   protected Tree statement(Tree tree) {
+    if (tree.is(Operator.ASSIGN)) {
+      rotations.noteAssignment(tree);
+    }
     if (tree.is(Operator.STORE) || tree.is(Operator.BARRIER_STORE)) {
       tree.setOperand(0, legalAddress(tree.left()));
     }

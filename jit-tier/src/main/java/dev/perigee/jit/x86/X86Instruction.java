@@ -81,9 +81,13 @@ final class X86Instruction extends Instruction {
 
   /** The first operand of a two-address instruction: it starts as one value and ends as another. */
   X86Instruction update(int result, int original) {
+    return update(result, original, Long.BYTES);
+  }
+
+  X86Instruction update(int result, int original, int bytes) {
     updatesFirstInput = true;
     memoryInputs |= 1L << addInput(original);
-    return output(result);
+    return output(result, bytes);
   }
 
   X86Instruction inRegister(int value) {

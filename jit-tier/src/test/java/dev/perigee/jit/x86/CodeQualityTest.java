@@ -104,6 +104,29 @@ class CodeQualityTest {
   }
 
   @Test
+  void shiftsThatRotateAreOneInstruction() {
+    runner.compile(
+        """
+        entry:
+          x = incoming #1
+          a = shift_right_unsigned x, 1
+          b = shift_right_unsigned x, 7
+          c = shift_left x, 63
+          ab = xor a, b
+          mixed = xor ab, c
+          low = and mixed, 0xffffffff
+          up = shift_left low, 5
+          down = shift_right_unsigned low, 27
+          both = or up, down
+          result = and both, 0xffffffff
+          return 1, result
+        """);
+    String code = String.join("\n", instructions(0));
+    assertTrue(code.matches("(?s).*rol r\\w+, 0x3f.*rol (e\\w+|r\\d+d), 5.*"), code);
+    assertFalse(code.contains("shl"), code);
+  }
+
+  @Test
   void frugalHelperCostsNoSpills() {
     runner.defineHelper("twice", "entry:\n p = parameter\n r = add p, p\n return r");
     int frameSize =

@@ -179,8 +179,27 @@ final class RandomGraph {
       case 5 -> add(Op.FLOAT_TO_INT, Type.INT, floating(less));
       case 6 -> add(Op.FLOAT_TO_BITS, Type.INT, add(Op.FLOAT_ABS, Type.FLOAT, floating(less)));
       case 7, 8 -> loadScratch(pick(Width.U8, Width.U32, Width.I64));
+      case 9 -> rotation(less);
       default -> add(pick(INTEGER_OPS), Type.INT, integer(less), integer(random.nextInt(depth)));
     };
+  }
+
+  /** Two shifts that make a rotation, or just miss it. */
+  private Node rotation(int depth) {
+    int bits = pick(Integer.SIZE, Long.SIZE);
+    int count = random.nextInt(bits);
+    Node value = sometimesMasked(integer(depth));
+    Node up = sometimesMasked(add(Op.SHIFT_LEFT, Type.INT, value, graph.constant(count)));
+    Node rest = graph.constant(bits - count + pick(0, 0, 0, 1));
+    Node down = add(Op.SHIFT_RIGHT_UNSIGNED, Type.INT, value, rest);
+    Node terms = random.nextInt(3) == 0 ? add(pick(Op.OR, Op.XOR), Type.INT, up, integer(0)) : up;
+    return sometimesMasked(add(pick(Op.OR, Op.XOR), Type.INT, terms, down));
+  }
+
+  private Node sometimesMasked(Node value) {
+    return random.nextBoolean()
+        ? value
+        : add(Op.AND, Type.INT, value, graph.constant(0xFFFF_FFFFL));
   }
 
   private Node divide(int depth) {
