@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * bottom-tested loops are alike.
  *
  * <p>The counter fails the test on or before {@code limit + overshoot}. If that sum overflows, the
- * counter may wrap instead and nothing here holds: see {@link #cannotWrap} and {@link #noWrapTest}.
+ * counter may wrap instead, as may one that must equal its limit. Then nothing here holds: see
+ * {@link #cannotWrap} and {@link #noWrapTest}.
  */
 public final class TripCount {
   private final ScalarEvolution evolution;
@@ -36,8 +37,7 @@ public final class TripCount {
     start = form.start();
     step = ((Scev.Constant) form.step()).value();
     limit = evolution.of(stay.node().input(stay.node().input(0) == counter ? 1 : 0));
-    boolean strict = stay.node().op() == Op.EQUAL || stay.answer();
-    overshoot = strict ? step - Long.signum(step) : step;
+    overshoot = mustHit() ? 0 : stay.answer() ? step - Long.signum(step) : step;
   }
 
   static @Nullable TripCount find(ScalarEvolution evolution, Block test) {
@@ -73,9 +73,14 @@ public final class TripCount {
         switch (stay.node().op()) {
           case LESS -> approaches;
           case BELOW -> approaches && staysWithin(new Range(0, Long.MAX_VALUE));
-          default -> !stay.answer() && overshoot == 0 && startsInReach();
+          default -> !stay.answer();
         };
     return actsSigned && (Range.ALL.isWithin(exact) || staysWithin(exact));
+  }
+
+  /** Whether only the limit itself ends the loop, as in {@code until i == 0}. */
+  private boolean mustHit() {
+    return stay.node().op() == Op.EQUAL;
   }
 
   private boolean staysWithin(Range range) {
@@ -94,6 +99,9 @@ public final class TripCount {
   }
 
   public boolean cannotWrap() {
+    if (mustHit()) {
+      return Math.abs(step) == 1 && startsInReach();
+    }
     return step > 0
         ? range(limit).high() <= Long.MAX_VALUE - overshoot
         : range(limit).low() >= Long.MIN_VALUE - overshoot;
@@ -101,6 +109,11 @@ public final class TripCount {
 
   /** A condition that does for {@link #cannotWrap} at run time, where that is false. */
   public Node noWrapTest(Builder at) {
+    if (mustHit()) {
+      // A counter that starts beyond the limit has no passes, and so misses it too.
+      Scev last = Algebra.add(start, Algebra.multiply(passes(at), step));
+      return Materializer.binary(at, Op.EQUAL, last, limit);
+    }
     Scev firstUnsafe = new Scev.Constant(Long.MIN_VALUE - overshoot - (step > 0 ? 0 : 1));
     return step > 0
         ? Materializer.binary(at, Op.LESS, limit, firstUnsafe)

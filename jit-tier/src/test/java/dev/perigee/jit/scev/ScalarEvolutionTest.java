@@ -2,6 +2,7 @@ package dev.perigee.jit.scev;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.perigee.jit.analysis.Dominators;
 import dev.perigee.jit.analysis.Loops;
@@ -117,12 +118,20 @@ class ScalarEvolutionTest {
           """
           -1 | stay = less v4, 10
            1 | x = xor v4, v1;stay = less v4, x
-           2 | x = equal v4, 8;stay = xor x, 1
            1 | stay = below v4, v1
            1 | x = sign_extend v4 #8;stay = less x, 200
           """)
   void loopsWithoutACount(long step, String test) {
     assertEquals(List.of(), analyze("1", step, test).tripCounts());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 8, 1", "2, 9, 1", "2, 8, 0", "-1, 8, 0", "-3, -8, 1", "3, -8, 0", "3, 1, 1"})
+  void aLimitThatMustBeHitIsTestedFor(long step, long limit, long hits) {
+    String test = "x = equal v4, " + limit + ";stay = xor x, 1";
+    TripCount count = analyze("1", step, test).tripCounts().getFirst();
+    assertTrue(count.noWrapTest(new Builder(parsed.graph())).isConstant(hits));
+    assertTrue(hits == 1 || !count.cannotWrap());
   }
 
   @Test
