@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Loop-invariant code motion: one walk over each loop, inner loops first, that moves pure nodes,
  * loads and guards to the preheader in their order. A fragile node, one that can fault or yield a
- * false reference, moves only if it runs on every iteration and {@link Protections} finds no test
- * before it that it may depend on.
+ * false reference, moves only if it runs on every iteration, or in one of the {@link DataArms}, and
+ * {@link Protections} finds no test before it that it may depend on.
  */
 public final class InvariantMotion {
   private static final String WHAT = "move out of the loop";
@@ -26,6 +26,7 @@ public final class InvariantMotion {
   private final Preheader preheader;
   private final LoopEffects effects;
   private final Protections protections;
+  private final DataArms arms;
 
   private InvariantMotion(
       LoopForest forest, Loop loop, boolean speculate, boolean movesFragile, Remarks remarks) {
@@ -37,6 +38,7 @@ public final class InvariantMotion {
     preheader = Preheader.of(forest.graph(), loop);
     effects = new LoopEffects(loop);
     protections = new Protections(forest.loops(), loop);
+    arms = new DataArms(forest, loop, protections);
   }
 
   /** Must not follow {@link BoundsChecks}, which removes tests that loads depend on. */
@@ -56,6 +58,9 @@ public final class InvariantMotion {
     for (Block block : loop.blocks()) {
       for (Node phi : block.phis()) {
         protections.keep(phi);
+      }
+      if (movesFragile && preheader.objectionToGuards(speculate) == null) {
+        arms.visit(block);
       }
       boolean direct = forest.loops().loopOf(block) == loop;
       List<Node> nodes = block.nodes();
@@ -97,7 +102,7 @@ public final class InvariantMotion {
   private @Nullable String objectionTo(Node node, Block block) {
     boolean fragile = isFragile(node);
     if (!forest.alwaysRuns(block, loop)) {
-      if (fragile || node.op() == Op.GUARD) {
+      if ((fragile || node.op() == Op.GUARD) && !arms.admits(node, block)) {
         return "it does not run on every iteration";
       }
       if (block.frequency() < preheader.block().frequency()) {

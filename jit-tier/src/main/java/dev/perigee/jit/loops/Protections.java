@@ -54,6 +54,11 @@ final class Protections {
     }
   }
 
+  /** For a node that has been kept: whether it depends on a phi of the loop. */
+  boolean varies(Node node) {
+    return varying.get(node.id());
+  }
+
   /** A pass's guess that a phi keeps a value says nothing of the value, which has its own tests. */
   private static boolean pinsPhi(Node guard) {
     Node test = guard.input(0);

@@ -5,6 +5,7 @@ import static dev.perigee.jit.loops.Programs.read;
 import static dev.perigee.jit.loops.Programs.sometimes;
 import static dev.perigee.jit.loops.Programs.sumOf;
 import static dev.perigee.jit.loops.Programs.whileLoop;
+import static dev.perigee.jit.loops.Programs.write;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.perigee.jit.ir.Op;
@@ -70,6 +71,31 @@ class InvariantMotionTest {
     Optimized loop = hoist(sometimes(read("x", "a", "m") + "product = multiply n, m"));
     assertEquals(
         List.of("x_is_object", "x_kind"), loop.inLoops("x_is_object", "x_kind", "product"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          test = less m, x                                   | 5   | true
+          odd = and x, 1;test = equal odd, 0                 | 5   | true
+          test = less m, x                                   | 0.1 | false
+          test = less i, m                                   | 5   | false
+          test = less n, m                                   | 5   | false
+          test = below x, size                               | 5   | false
+          w = load[value item] x_elements, x_offset;test = is_float w | 5 | false
+          """)
+  void onlyAnArmThatDataChooseLosesItsGuards(String test, String frequency, boolean moves) {
+    String body =
+        read("x", "a", "i")
+            + test.replace(';', '\n')
+            + "\nbranch test -> then, join\nthen *%s:\n".formatted(frequency)
+            + write("y", "b", "i", "x")
+            + "jump -> join\njoin *10:\ntotal = add sum, 1";
+    assertEquals(
+        moves ? List.of("y_check") : List.of("y_is_typed", "y_elements", "y_check"),
+        hoist(body).inLoops("y_is_typed", "y_elements", "y_check"));
   }
 
   @Test

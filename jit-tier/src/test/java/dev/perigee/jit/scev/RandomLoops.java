@@ -150,8 +150,9 @@ public final class RandomLoops {
           }
         }
         case 2 -> {
+          String odd =
+              random.nextBoolean() ? value("and %s, 1", sum) : value("less %s, 50", access());
           String before = sum;
-          String odd = value("and %s, 1", sum);
           line("branch %s -> then%s, join%s\nthen%s *5:", odd, arm, arm, arm);
           access();
           line("jump -> join%s\njoin%s *10:", arm, arm);
@@ -172,7 +173,8 @@ public final class RandomLoops {
     }
   }
 
-  private void access() {
+  /** Gives what was loaded or stored. */
+  private String access() {
     String table = random.nextBoolean() ? "a" : "b";
     String index = index();
     boolean reuse = table.equals("a") && random.nextBoolean();
@@ -186,9 +188,11 @@ public final class RandomLoops {
     String offset = value("add %s, 16", value("shift_left %s, 3", index));
     if (random.nextInt(3) == 0) {
       line("store[i64 element] %s, %s, %s", elements, offset, sum);
-    } else {
-      sum = value("add %s, %s", sum, value("load[i64 element] %s, %s", elements, offset));
+      return sum;
     }
+    String element = value("load[i64 element] %s, %s", elements, offset);
+    sum = value("add %s, %s", sum, element);
+    return element;
   }
 
   private String index() {
