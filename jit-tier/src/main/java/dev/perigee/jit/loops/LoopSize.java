@@ -20,10 +20,18 @@ public final class LoopSize {
     return size;
   }
 
-  /** The iterations that the profile expects for each start. */
+  /**
+   * The iterations that the profile expects for each start. A run that compiled code took over
+   * counts as a start with hardly any iterations, and has no end, so ends are the better measure.
+   */
   static double trips(Loop loop) {
     double starts = Objects.requireNonNull(loop.preheader()).frequency();
-    return starts == 0 ? 0 : loop.header().frequency() / starts;
+    double ends = 0;
+    for (Loop.Exit exit : loop.exits()) {
+      ends += Math.min(exit.from().frequency(), exit.to().frequency());
+    }
+    double runs = ends > 0 ? Math.min(starts, ends) : starts;
+    return runs == 0 ? 0 : loop.header().frequency() / runs;
   }
 
   /** Whether the loop is a vector loop or a tail, which no later pass could improve. */

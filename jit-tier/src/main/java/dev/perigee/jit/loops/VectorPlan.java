@@ -188,7 +188,10 @@ final class VectorPlan {
       return null;
     }
     Access.Width width = node.payload(Access.class).width();
-    if (width != Access.Width.I64 && width != Access.Width.F64) {
+    // A constant is no reference, so it needs no barrier, and a collection would not change it.
+    boolean fills =
+        node.op() == Op.STORE && node.input(2).isConstant() && width.bytes() == Long.BYTES;
+    if (width != Access.Width.I64 && width != Access.Width.F64 && !fills) {
       return "an array holds more than integers or floats alone";
     }
     Scev.Recurrence offset = linear.get(node.input(1));

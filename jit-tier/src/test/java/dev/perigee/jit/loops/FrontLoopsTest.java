@@ -32,6 +32,27 @@ class FrontLoopsTest {
   }
 
   @Test
+  void vectorizesALoopThatEndsOnEquality() {
+    String text = whileLoop(sumOf("i")).replace("over = less n, i", "over = equal i, n");
+    assertSays("vectorize", vectorized(text));
+  }
+
+  @Test
+  void fillsAnArrayOfValuesWithConstantsOnly() {
+    String fill = write("y", "b", "i", "WORD").replace("i64 element", "value element") + KEEP_SUM;
+    assertSays("vectorize", vectorized(forLoop("1", "n", fill.replace("WORD", "3"))));
+    assertSays(
+        "an array holds more than integers or floats alone",
+        vectorized(forLoop("1", "n", fill.replace("WORD", "a #1"))));
+  }
+
+  @Test
+  void runsThatNeverEndedInTheInterpreterDoNotMakeALoopShort() {
+    String text = forLoop("1", "n", sumOf("i")).replace("done:", "done *0.01:");
+    assertSays("unroll", new Optimized(text).hoist(true).bounds(true).unroll());
+  }
+
+  @Test
   void checksBoundsItselfWhenSpeculationIsOff() {
     Optimized loop = new Optimized(forLoop("1", "n", COPY)).hoist(false).vectorize().bases();
     assertSays("vectorize", loop);
