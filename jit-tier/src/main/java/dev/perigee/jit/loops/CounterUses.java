@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CounterUses {
   /** Each site gets code of its own to recompute the idle values. */
-  private static final int MAX_SITES = 12;
+  private static final int MAX_SITES = 4;
 
   /** A block this much rarer than the header may recompute in place. */
   private static final double COLD_SHARE = 1.0 / 32;
@@ -29,9 +29,11 @@ final class CounterUses {
   private final Loop loop;
   private final Map<Node, Scev.Recurrence> forms = new HashMap<>();
   private final BitSet needed = new BitSet();
+  private final BitSet held = new BitSet();
   private final BitSet isIdle = new BitSet();
   private final List<Node> idle = new ArrayList<>();
   private final List<Node> sites = new ArrayList<>();
+  private boolean knowsHeld;
 
   /** Takes the offsets of {@code sweeps}, and the operands of {@code exitTest}, as unused. */
   CounterUses(ScalarEvolution evolution, List<Sweep> sweeps, @Nullable Node exitTest) {
@@ -73,6 +75,15 @@ final class CounterUses {
 
   boolean isNeeded(Node node) {
     return needed.get(node.id());
+  }
+
+  /** Whether the loop would compute the node in any case, if only for a state. */
+  boolean isKept(Node node) {
+    if (!knowsHeld) {
+      knowsHeld = true;
+      markHeld();
+    }
+    return needed.get(node.id()) || held.get(node.id());
   }
 
   Scev.Recurrence formOf(Node node) {
@@ -139,6 +150,34 @@ final class CounterUses {
           work.add(input);
         }
       }
+    }
+  }
+
+  private void markHeld() {
+    List<Node> work = new ArrayList<>();
+    for (Block block : loop.blocks()) {
+      for (Node node : block.nodes()) {
+        if (!isCold(node)) {
+          hold(node.state(), work);
+        }
+      }
+    }
+    while (!work.isEmpty()) {
+      Node node = work.removeLast();
+      hold(node.state(), work);
+      for (int i = 0; i < node.inputCount(); i++) {
+        hold(node.input(i), work);
+      }
+    }
+  }
+
+  private void hold(@Nullable Node node, List<Node> work) {
+    if (node != null
+        && !held.get(node.id())
+        && !needed.get(node.id())
+        && (node.block() == null || loop.contains(node.block()))) {
+      held.set(node.id());
+      work.add(node);
     }
   }
 

@@ -22,7 +22,7 @@ class Inserter extends Builder {
   }
 
   @Override
-  protected final Node append(Node node) {
+  protected Node append(Node node) {
     List<Node> nodes = block().nodes();
     nodes.add(nodes.lastIndexOf(next), node);
     node.setBlock(block());

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds nodes and guards before a loop, keeping its checkpoint last. */
 final class Preheader extends Inserter {
+  /** How many of the latest nodes are searched for one that a new node repeats. */
+  private static final int MAX_SEARCHED = 64;
+
   private final @Nullable Node entryState;
 
   private Preheader(Graph graph, Node next) {
@@ -33,6 +36,36 @@ final class Preheader extends Inserter {
     Node checkpoint = nodes.remove(last);
     nodes.add(nodes.size() - 1, checkpoint);
     return new Preheader(graph, checkpoint);
+  }
+
+  /** Closed forms repeat their parts, and no value numbering follows the later loop passes. */
+  @Override
+  protected Node append(Node node) {
+    boolean isNewArithmetic =
+        node.block() == null
+            && (node.op() == Op.DERIVE || node.op().kind() == Op.Kind.PURE && isOfIntegers(node));
+    List<Node> nodes = block().nodes();
+    int first = Math.max(0, nodes.size() - MAX_SEARCHED);
+    for (int i = nodes.size() - 1; isNewArithmetic && i >= first; i--) {
+      if (repeats(node, nodes.get(i))) {
+        return nodes.get(i);
+      }
+    }
+    return super.append(node);
+  }
+
+  private static boolean isOfIntegers(Node node) {
+    return node.type() == Type.INT
+        && node.input(0).type() == Type.INT
+        && node.input(node.inputCount() - 1).type() == Type.INT;
+  }
+
+  private static boolean repeats(Node node, Node other) {
+    boolean same = node.op() == other.op() && node.immediate() == other.immediate();
+    for (int i = 0; same && i < node.inputCount(); i++) {
+      same = node.input(i) == other.input(i);
+    }
+    return same;
   }
 
   /** Why a guard of the loop may not be tested here instead, or null if it may. */

@@ -16,26 +16,33 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns indexing in innermost loops into pointer phis, and removes the counters that this, or the
- * program, leaves idle.
+ * Turns index arithmetic in innermost loops into pointers, where {@link Pace} finds that this saves
+ * instructions, and removes the counters that this, or the program, leaves idle.
  *
- * <p>A pointer costs an addition on each iteration, while the target adds a scaled index to a base
- * for nothing. So a sweep that fits an address mode gets a pointer only if the counter then goes,
- * with the exit test moved to a pointer; any other gets one if that saves its index arithmetic.
+ * <pre>
+ * a[row * side + j]    row = derive a, ... before the loop; then row[j]
+ * a[j * side + column] p = phi; p[0]; p += side
+ * a[3 * j]             the same, and if nothing else wants j, the exit tests p
+ * a[j]                 stays
+ * </pre>
  *
  * <p>No pass that moves or forwards loads may follow: see {@link CounterRemoval}'s polls.
  */
 public final class StrengthReduction {
   private static final String REDUCE = "index with a pointer";
   private static final String REMOVE = "remove the counter";
+  private static final String AS_CHEAP = "a scaled index is as cheap";
 
-  /** More pointers than this would not stay in registers. */
-  private static final int MAX_POINTERS = 5;
+  private static final int MAX_SWEEPS = 12;
 
-  /** Beyond this many, the pointers' additions outweigh the one counter that they replace. */
-  private static final int MAX_ADDRESS_MODE_SWEEPS = 2;
+  /** More pointers that walk would not stay in registers. */
+  private static final int MAX_WALKING = 6;
 
-  private static final int MAX_SCALE_SHIFT = 3;
+  /** In instructions an iteration. */
+  private static final double LEAST_GAIN = 0.5;
+
+  /** A shorter loop would not repay the work before it. */
+  private static final double LEAST_TRIPS = 4;
 
   /** No object is this large, so no loop accesses a sweep this long. */
   private static final long MAX_SWEEP_BYTES = 1L << 56;
@@ -53,7 +60,7 @@ public final class StrengthReduction {
     this.remarks = remarks;
     evolution = forest.evolutions().of(loop);
     preheader = Preheader.of(forest.graph(), loop);
-    sweeps = Sweep.find(evolution, MAX_POINTERS);
+    sweeps = Sweep.find(evolution, MAX_SWEEPS);
   }
 
   /** Expects no dead code, which would count as a use, and leaves some. */
@@ -61,8 +68,13 @@ public final class StrengthReduction {
     LoopForest forest = LoopForest.of(graph);
     List<CounterRemoval> removals = new ArrayList<>();
     for (Loop loop : forest.loops().all()) {
+      if (!loop.children().isEmpty() || LoopSize.isFinished(loop)) {
+        continue;
+      }
       LoopRemarks told = new LoopRemarks(remarks, loop);
-      if (loop.children().isEmpty() && !LoopSize.isFinished(loop) && !callsOften(loop, told)) {
+      if (LoopSize.trips(loop) < LEAST_TRIPS) {
+        told.declined(REDUCE, "the loop is too short");
+      } else if (!callsOften(loop, told)) {
         CounterRemoval removal = new StrengthReduction(forest, loop, told).reduce();
         if (removal != null) {
           removals.add(removal);
@@ -77,7 +89,7 @@ public final class StrengthReduction {
   private static boolean callsOften(Loop loop, LoopRemarks remarks) {
     for (Block block : loop.blocks()) {
       for (Node node : block.nodes()) {
-        if (node.op() == Op.CALL && isHot(block, loop)) {
+        if (node.op() == Op.CALL && block.frequency() * 2 >= loop.header().frequency()) {
           remarks.declined(node, REDUCE, "a call would spill the pointers");
           return true;
         }
@@ -86,69 +98,80 @@ public final class StrengthReduction {
     return false;
   }
 
-  private static boolean isHot(Block block, Loop loop) {
-    return block.frequency() * 2 >= loop.header().frequency();
-  }
-
   private @Nullable CounterRemoval reduce() {
     List<Loop.Exit> exits = loop.exits();
-    if (exits.size() == 1 && !evolution.tripCounts().isEmpty() && !sweeps.isEmpty()) {
+    CounterUses uses = new CounterUses(evolution, sweeps, null);
+    List<Pace> paces = Pace.of(evolution, sweeps, uses);
+    if (exits.size() == 1 && !evolution.tripCounts().isEmpty() && isBetterWithoutCounter(paces)) {
       CounterRemoval removal = replaceCounter(evolution.tripCounts().getFirst(), exits.getFirst());
       if (removal != null) {
         return removal;
       }
     }
-    CounterUses uses = new CounterUses(evolution, sweeps, null);
-    List<Sweep> chosen = new ArrayList<>();
-    for (Sweep sweep : sweeps) {
-      if (savesArithmetic(sweep, uses)) {
-        chosen.add(sweep);
-      } else {
-        remarks.declined(sweep.accesses().getFirst(), REDUCE, "a scaled index is as cheap");
-      }
+    boolean mayHaveIdleCounter = exits.size() == 1 && !uses.idle().isEmpty();
+    reduceWhatGains(paces);
+    if (!mayHaveIdleCounter) {
+      return null;
     }
-    if (chosen.size() < sweeps.size()) {
-      uses = new CounterUses(evolution, chosen, null);
-    }
+    uses = new CounterUses(evolution, List.of(), null);
     Clock clock = neededUnitCounter(uses);
-    for (Sweep sweep : chosen) {
-      reduce(sweep);
-    }
-    return clock != null && exits.size() == 1 && uses.objection() == null
+    return clock != null && uses.objection() == null
         ? removal(uses, clock, exits.getFirst())
         : null;
   }
 
-  /** Reduces every sweep and tests a pointer at the exit, if the test's counter then goes. */
+  /** Whether the counter's addition outweighs making every pointer walk. */
+  private boolean isBetterWithoutCounter(List<Pace> paces) {
+    double gain = 1;
+    for (Pace pace : paces) {
+      gain += pace.gainByWalking() - Math.max(pace.gain(), 0);
+    }
+    return !sweeps.isEmpty() && sweeps.size() <= MAX_WALKING && gain >= LEAST_GAIN;
+  }
+
+  private void reduceWhatGains(List<Pace> paces) {
+    int walking = 0;
+    for (Pace pace : paces) {
+      Node first = pace.sweeps.getFirst().accesses().getFirst();
+      if (!(pace.gain() >= LEAST_GAIN)) {
+        remarks.declined(first, REDUCE, AS_CHEAP);
+      } else if (!pace.walks()) {
+        remarks.applied(first, REDUCE);
+        pace.index(preheader);
+      } else if (walking + pace.sweeps.size() > MAX_WALKING) {
+        remarks.declined(first, REDUCE, "the pointers would not stay in registers");
+      } else {
+        walking += pace.sweeps.size();
+        for (Sweep sweep : pace.sweeps) {
+          walk(sweep, endOfLatch());
+        }
+      }
+    }
+  }
+
+  /** Makes every sweep walk and tests a pointer at the exit, if the test's counter then goes. */
   private @Nullable CounterRemoval replaceCounter(TripCount count, Loop.Exit exit) {
     Node test = count.stay().node();
     Sweep anchor = findAnchor();
     CounterUses uses = new CounterUses(evolution, sweeps, test);
-    String objection = objectionToReplacing(count, uses);
+    String objection = uses.objectionToRetesting(count);
     if (objection != null || anchor == null) {
       remarks.declined(test, REMOVE, objection != null ? objection : "no pointer keeps pace");
       return null;
     }
-    Node end = anchor.pointerAt(preheader, reachablePasses(count, anchor.stride()));
-    Clock clock = reduce(anchor);
+    // A test in the latch takes the pointer after its step, or both would need a register.
+    boolean stepsFirst = test.block() == loop.latches().getFirst();
+    Scev passes = reachablePasses(count, anchor.stride());
+    Node end = anchor.pointerAt(preheader, Algebra.add(passes, stepsFirst ? 1 : 0));
+    Clock clock = walk(anchor, stepsFirst ? new Inserter(forest.graph(), test) : endOfLatch());
     for (Sweep sweep : sweeps) {
       if (sweep != anchor) {
-        reduce(sweep);
+        walk(sweep, endOfLatch());
       }
     }
-    CounterRemoval.leaveWhenEqual(forest.graph(), count, exit, clock.phi(), end);
+    Node tested = stepsFirst ? FrontLoop.next(loop, clock.phi()) : clock.phi();
+    CounterRemoval.leaveWhenEqual(forest.graph(), count, exit, tested, end);
     return removal(uses, clock, exit);
-  }
-
-  private @Nullable String objectionToReplacing(TripCount count, CounterUses uses) {
-    String objection = uses.objectionToRetesting(count);
-    int free = 0;
-    for (Sweep sweep : sweeps) {
-      free += fitsAddressMode(sweep.accesses().getFirst().input(1)) ? 1 : 0;
-    }
-    return objection == null && free > MAX_ADDRESS_MODE_SWEEPS
-        ? "one index serves many arrays"
-        : objection;
   }
 
   /** A sweep that can serve as a {@link Clock}. */
@@ -179,32 +202,6 @@ public final class StrengthReduction {
         preheader.pure(Op.SELECT, preheader.pure(Op.BELOW, value, cap), value, cap));
   }
 
-  private boolean savesArithmetic(Sweep sweep, CounterUses reduced) {
-    for (Node access : sweep.accesses()) {
-      Node offset = access.input(1);
-      if (isHot(Objects.requireNonNull(access.block()), loop)
-          && !fitsAddressMode(offset)
-          && !reduced.isNeeded(scaledIndex(offset))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static boolean fitsAddressMode(Node offset) {
-    return scaledIndex(offset).op() == Op.PHI;
-  }
-
-  /** What is left of an offset once an address mode has taken its displacement and scale. */
-  private static Node scaledIndex(Node offset) {
-    Node index = offset.op() == Op.ADD && offset.input(1).isConstant() ? offset.input(0) : offset;
-    boolean scaled =
-        index.op() == Op.SHIFT_LEFT
-            && index.input(1).isConstant()
-            && index.input(1).immediate() <= MAX_SCALE_SHIFT;
-    return scaled ? index.input(0) : index;
-  }
-
   private @Nullable Clock neededUnitCounter(CounterUses uses) {
     for (Node phi : loop.header().phis()) {
       if (uses.isNeeded(phi)
@@ -217,11 +214,13 @@ public final class StrengthReduction {
     return null;
   }
 
-  private Clock reduce(Sweep sweep) {
-    for (Node access : sweep.accesses()) {
-      remarks.applied(access, REDUCE);
-    }
-    return sweep.reduce(preheader);
+  private Inserter endOfLatch() {
+    return Inserter.atEndOf(forest.graph(), loop.latches().getFirst());
+  }
+
+  private Clock walk(Sweep sweep, Inserter stepping) {
+    remarks.applied(sweep.accesses().getFirst(), REDUCE);
+    return sweep.walk(preheader, stepping);
   }
 
   private CounterRemoval removal(CounterUses uses, Clock clock, Loop.Exit exit) {

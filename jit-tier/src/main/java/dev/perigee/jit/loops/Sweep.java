@@ -14,7 +14,7 @@ import dev.perigee.jit.scev.Scev;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The loads and stores that walk one object side by side, so that one pointer serves them all. */
+/** The loads and stores that go through one object by one step, so that one pointer serves all. */
 final class Sweep {
   private final ScalarEvolution evolution;
   private final Node base;
@@ -57,27 +57,54 @@ final class Sweep {
     return accesses;
   }
 
-  /** Zero if it is no constant. */
+  /** In bytes. */
+  Scev step() {
+    return offset.step();
+  }
+
+  /** Zero if the step is no constant. */
   long stride() {
     return offset.step() instanceof Scev.Constant step ? step.value() : 0;
   }
 
-  /** Rewrites the accesses to go through a new phi; returns its clock, for a constant stride. */
-  Clock reduce(Preheader preheader) {
+  /**
+   * Rewrites each access as a pointer that stays put, plus a counter that goes by the step once it
+   * is shifted. The pointer is to where that counter would be zero, maybe far outside the object.
+   */
+  void index(Preheader preheader, Node counter, int shift) {
+    Graph graph = preheader.graph();
+    Scev scaled = Algebra.multiply(evolution.of(counter), 1L << shift);
+    for (Node access : accesses) {
+      Scev rest = Algebra.subtract(evolution.of(access.input(1)), scaled);
+      Node origin = Materializer.emit(preheader, Algebra.withoutOffset(rest));
+      Inserter at = new Inserter(graph, access);
+      Node index = at.pure(Op.SHIFT_LEFT, counter, graph.constant(shift));
+      access.setInput(0, origin.isConstant(0) ? base : preheader.pure(Op.DERIVE, base, origin));
+      access.setInput(1, at.pure(Op.ADD, index, graph.constant(Algebra.offsetOf(rest))));
+    }
+  }
+
+  /**
+   * Rewrites each access as a new phi plus an invariant.
+   *
+   * @param stepping where the pointer moves on; it must come before the back edge
+   * @return the phi's clock, which is of use for a constant stride only
+   */
+  Clock walk(Preheader preheader, Builder stepping) {
     Graph graph = preheader.graph();
     Loop loop = evolution.loop();
     Block header = loop.header();
     Node first = pointerAt(preheader, Algebra.ZERO);
-    Node step = Materializer.emit(preheader, offset.step());
     Node pointer = header.add(graph.newNode(Op.PHI, Type.POINTER, first, first));
-    Block latch = loop.latches().getFirst();
-    Node next = Inserter.atEndOf(graph, latch).pure(Op.DERIVE, pointer, step);
-    pointer.setInput(header.predecessors().indexOf(latch), next);
+    pointer.setInput(
+        header.predecessors().indexOf(loop.latches().getFirst()),
+        stepping.pure(Op.DERIVE, pointer, Materializer.emit(preheader, step())));
     for (Node access : accesses) {
-      long displacement =
-          Algebra.offsetOf(evolution.of(access.input(1))) - Algebra.offsetOf(offset);
+      Scev lead = Algebra.subtract(evolution.of(access.input(1)), offset);
+      Node distance = Materializer.emit(preheader, Algebra.withoutOffset(lead));
+      Node displacement = graph.constant(Algebra.offsetOf(lead));
       access.setInput(0, pointer);
-      access.setInput(1, graph.constant(displacement));
+      access.setInput(1, new Inserter(graph, access).pure(Op.ADD, distance, displacement));
     }
     return new Clock(pointer, base, offset.start(), stride());
   }
@@ -87,7 +114,6 @@ final class Sweep {
   }
 
   private boolean serves(Node otherBase, Scev.Recurrence otherOffset) {
-    return otherBase == base
-        && Algebra.same(Algebra.withoutOffset(offset), Algebra.withoutOffset(otherOffset));
+    return otherBase == base && Algebra.same(step(), otherOffset.step());
   }
 }
