@@ -5,7 +5,7 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 
 /** Each program as machine code. */
-public class CompiledBenchmark extends WorkloadBenchmark {
+public class CompiledBenchmark extends SettledBenchmark {
   @Param public Program program = Program.RECURSION;
 
   @Override

@@ -17,7 +17,8 @@ public enum Program {
   VECTORS,
   POINTERS,
   CONSTANTS,
-  DIGITS;
+  DIGITS,
+  SCANNER;
 
   String label() {
     return name().toLowerCase(Locale.ROOT);

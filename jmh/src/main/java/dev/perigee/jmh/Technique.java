@@ -22,7 +22,7 @@ public enum Technique {
   STATICS("Statics", Program.CONSTANTS, JitOptions.STATICS),
   MACHINE_TREES(
       "Machine trees", Program.DIGITS, "tree-simplification", "constant-division", "address-modes"),
-  USE_COUNTS("Use counts", Program.OBJECTS, "tree-folding", "block-layout");
+  USE_COUNTS("Use counts", Program.SCANNER, "tree-folding", "block-layout");
 
   final String label;
   final Program program;

@@ -4,7 +4,7 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 
 /** A technique's program compiled without it; {@link CompiledBenchmark} has the time with it. */
-public class TechniqueBenchmark extends WorkloadBenchmark {
+public class TechniqueBenchmark extends SettledBenchmark {
   @Param public Technique technique = Technique.SCALAR_EVOLUTION;
 
   @Override

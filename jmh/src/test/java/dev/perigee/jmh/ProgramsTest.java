@@ -21,27 +21,18 @@ class ProgramsTest {
 
   /** As Lua 5.4.8 gives them. */
   private static final Map<Program, Long> CHECKSUMS =
-      Map.of(
-          Program.ALLOCATION,
-          2186188060L,
-          Program.ARRAYS,
-          33684043L,
-          Program.CLOSURES,
-          614230L,
-          Program.CONSTANTS,
-          639777L,
-          Program.DIGITS,
-          128484L,
-          Program.OBJECTS,
-          678266L,
-          Program.POINTERS,
-          9708L,
-          Program.RECURSION,
-          25745L,
-          Program.STRINGS,
-          967992119L,
-          Program.VECTORS,
-          41004398L);
+      Map.ofEntries(
+          Map.entry(Program.ALLOCATION, 2186188060L),
+          Map.entry(Program.ARRAYS, 33684043L),
+          Map.entry(Program.CLOSURES, 614230L),
+          Map.entry(Program.CONSTANTS, 639777L),
+          Map.entry(Program.DIGITS, 128484L),
+          Map.entry(Program.OBJECTS, 678266L),
+          Map.entry(Program.POINTERS, 141440L),
+          Map.entry(Program.RECURSION, 25745L),
+          Map.entry(Program.SCANNER, 1040200040920L),
+          Map.entry(Program.STRINGS, 967992119L),
+          Map.entry(Program.VECTORS, 41004398L));
 
   private static void check(Program program, Workload workload) {
     for (int run = 0; run < RUNS; run++) {
