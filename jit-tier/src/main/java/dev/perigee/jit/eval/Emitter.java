@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds one graph: control flow, joins, memory operations and calls to the runtime. */
 final class Emitter {
-  private static final int MAX_NODES = 400_000;
+  private static final int MAX_NODES = 250_000;
   static final Access TRANSFER_VALUE = new Access(Access.Width.VALUE, Region.TRANSFER);
   private static final Access TRANSFER_COUNT = new Access(Access.Width.I64, Region.TRANSFER);
 
