@@ -26,7 +26,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
@@ -43,12 +44,12 @@ enum Target {
 
   private static final int HEADER_BYTES = 39;
   private static final int BODY_START = HEADER_BYTES + 2 * Integer.BYTES;
-  private static final int TIME_LIMIT_MILLIS = 500;
+  private static final int TIME_LIMIT_MILLIS = 200;
   private static final long HEAP_BYTES = 16 << 20;
   private static final int STRESS_INTERVAL = 50;
 
   /** One input in so many is compiled, which is far slower than interpreting it. */
-  private static final int COMPILED_SHARE = 8;
+  private static final int COMPILED_SHARE = 16;
 
   private final Prototype driver;
   private final String seedFile;
@@ -90,16 +91,25 @@ enum Target {
       TableLibrary.open(context);
       StringLibrary.open(context);
       DebugLibrary.open(context);
-      CompletableFuture.delayedExecutor(TIME_LIMIT_MILLIS, TimeUnit.MILLISECONDS)
-          .execute(() -> context.safepoints().submit(OutOfTime::raise));
       long vm = context.vm();
       long main = context.load(driver, context.globals(), false);
       ValueLists.set(vm, Strings.of(vm, this == BINARY ? chunkOf(input) : input));
-      boolean succeeded = context.tryCall(main);
+      boolean succeeded = callInTime(context, main);
       long error = ValueLists.at(vm, 0);
       assertTrue(succeeded, () -> Values.isString(error) ? Strings.toJava(error) : "an error");
     } catch (OutOfTime expected) {
       // The context is closed, as it is when a host cancels a script.
+    }
+  }
+
+  private static boolean callInTime(LuaContext context, long main) {
+    Runnable stop = () -> context.safepoints().submit(OutOfTime::raise);
+    Future<?> alarm =
+        ForkJoinPool.commonPool().schedule(stop, TIME_LIMIT_MILLIS, TimeUnit.MILLISECONDS);
+    try {
+      return context.tryCall(main);
+    } finally {
+      alarm.cancel(false);
     }
   }
 

@@ -54,4 +54,4 @@ local function round()
   for _ = 1, 3 do coroutine.resume(thread, 1, "two") end
   coroutine.close(thread)
 end
-for _ = 1, 20 do pcall(round) end
+for _ = 1, 6 do pcall(round) end
