@@ -14,7 +14,7 @@ public record Reason(String text, Action action, int firstNode, int endNode) {
   public enum Action {
     /** The path is rare but expected. */
     KEEP,
-    /** The profile was incomplete: drop the code. */
+    /** The profile was incomplete: compile again, if this happens often. */
     RECOMPILE,
     /** A pass guessed wrong, which no profile records: drop the code and stop guessing. */
     STOP_SPECULATING

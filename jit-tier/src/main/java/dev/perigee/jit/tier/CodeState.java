@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** How hot one function is, and the code that it has. */
 public final class CodeState {
+  /** A failed guard costs about as much as this many calls or back edges in the interpreter. */
+  static final int HEAT_PER_FAILURE = 10;
+
   final GuestFunction function;
 
   /** Code for on-stack replacement, by the pc of its loop head. */
@@ -21,6 +24,11 @@ public final class CodeState {
   int recompilations;
   boolean speculates = true;
   boolean queued;
+
+  /** How many failed guards its code may have before it is compiled again. */
+  int tolerance() {
+    return Math.max(1, threshold / HEAT_PER_FAILURE);
+  }
 
   CodeState(GuestFunction function, int threshold) {
     this.function = function;

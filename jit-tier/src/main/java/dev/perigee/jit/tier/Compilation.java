@@ -28,8 +28,8 @@ final class Compilation {
   private final JitOptions options;
   private final boolean speculates;
 
-  /** The code, made in a hurry, that this is to improve on. */
-  @Nullable CompiledCode draft;
+  /** The code that runs until this is ready: a draft, or code whose guards fail too often. */
+  @Nullable CompiledCode predecessor;
 
   boolean hurried;
 

@@ -3,10 +3,12 @@ package dev.perigee.jit.tier;
 import dev.perigee.jit.code.MachineCode;
 import dev.perigee.jit.code.Site;
 import dev.perigee.jit.guest.Speculation;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 
-/** A guest function's machine code, valid until a speculation or a guard fails. */
+/** A guest function's machine code, valid until a speculation fails or better code replaces it. */
 public final class CompiledCode implements Speculation.Dependent {
   private final Jit jit;
   private final CodeState state;
@@ -15,6 +17,14 @@ public final class CompiledCode implements Speculation.Dependent {
   private final List<Speculation> speculations;
   private boolean valid = true;
   private boolean onStack;
+
+  /** The guards that have failed for want of a profile, and how often in all. */
+  final Set<Site> failedGuards = new HashSet<>(0);
+
+  int failures;
+
+  /** Whether a compilation that is to replace this code has been asked for. */
+  boolean awaitsSuccessor;
 
   CompiledCode(Jit jit, CodeState state, int pc, MachineCode machine, List<Speculation> relied) {
     this.jit = jit;

@@ -71,12 +71,14 @@ final class CompilerThread implements Runnable {
     Compilation hottest = null;
     int urgent = 0;
     for (Compilation candidate : List.copyOf(waiting)) {
-      if (candidate.draft != null && !candidate.draft.isValid()) {
+      if (candidate.predecessor != null && !candidate.predecessor.isValid()) {
         waiting.remove(candidate);
-      } else if (hottest == null || priority(candidate) > priority(hottest)) {
+        continue;
+      }
+      if (hottest == null || priority(candidate) > priority(hottest)) {
         hottest = candidate;
       }
-      urgent += candidate.draft == null ? 1 : 0;
+      urgent += priority(candidate) >= 0 ? 1 : 0;
     }
     waiting.remove(hottest);
     running = hottest != null;
@@ -86,9 +88,15 @@ final class CompilerThread implements Runnable {
     return hottest;
   }
 
-  /** Improvements come last, in the order in which their drafts were made. */
-  private static int priority(Compilation compilation) {
-    return compilation.draft != null ? -1 : compilation.state.heat;
+  /** Drafts that work well are improved last, in the order in which they were made. */
+  private static long priority(Compilation compilation) {
+    CompiledCode running = compilation.predecessor;
+    if (running == null) {
+      return compilation.state.heat;
+    }
+    return running.failures < compilation.state.tolerance()
+        ? -1
+        : (long) running.failures * CodeState.HEAT_PER_FAILURE;
   }
 
   private synchronized void finish(Compilation compilation) {

@@ -185,28 +185,34 @@ public final class Jit implements Program {
 
   private void install(Compilation compilation) {
     CodeState state = compilation.state;
-    CompiledCode draft = compilation.draft;
-    state.queued &= draft != null;
+    CompiledCode predecessor = compilation.predecessor;
+    state.queued &= predecessor != null;
     statistics.addCompileTime(compilation.nanos);
     if (compilation.listing != null && options.dump() != null) {
       options.dump().accept(compilation.listing.toString());
     }
     MachineCode machine = compilation.code;
+    boolean current = predecessor == null || predecessor.isValid();
     if (machine == null) {
-      state.threshold = draft == null ? NEVER : state.threshold;
+      if (predecessor == null) {
+        state.threshold = NEVER;
+      } else if (predecessor.failures >= state.tolerance()) {
+        predecessor.invalidate();
+      } else {
+        predecessor.awaitsSuccessor = false;
+      }
       reportFailure(compilation);
       return;
     }
-    boolean current = draft == null || draft.isValid();
     for (Speculation speculation : compilation.speculations) {
       current &= speculation.holds();
     }
-    if (draft != null) {
-      draft.invalidate();
+    if (predecessor != null) {
+      predecessor.invalidate();
     }
     if (!current) {
       machine.release();
-      if (draft == null) {
+      if (predecessor == null) {
         coolDown(state);
       }
       tell(compilation, "something that it took to be constant changed while it was compiled");
@@ -231,9 +237,16 @@ public final class Jit implements Program {
       state.heat = state.threshold - Math.min(state.threshold, THRESHOLD / 50);
     }
     if (compilation.heldBack) {
-      Compilation improvement = newCompilation(state, compilation.pc);
-      improvement.draft = code;
-      compiler.submit(improvement);
+      requestSuccessor(code);
+    }
+  }
+
+  private void requestSuccessor(CompiledCode code) {
+    if (!code.awaitsSuccessor) {
+      code.awaitsSuccessor = true;
+      Compilation successor = newCompilation(code.state(), code.pc());
+      successor.predecessor = code;
+      compiler.submit(successor);
     }
   }
 
@@ -293,17 +306,32 @@ public final class Jit implements Program {
     return exit;
   }
 
-  /** Acts on the reason of a failed guard. */
+  /**
+   * Acts on the reason of a failed guard. Code whose profile was incomplete is still right, so it
+   * stays in use: for good if it seldom fails, and otherwise until its successor is ready.
+   */
   public void onDeoptimization(Site site) {
-    Reason reason = site.reason();
     CompiledCode code = CompiledCode.at(site);
-    if (observer != null && code.isValid()) {
+    if (!code.isValid()) {
+      return;
+    } else if (observer != null) {
       observer.onDeoptimization(code.machine(), Deoptimization.at(site));
     }
-    if (reason.action() != Reason.Action.KEEP && code.isValid()) {
+    Reason.Action action = site.reason().action();
+    if (action == Reason.Action.KEEP) {
+      return;
+    } else if (code.failedGuards.add(site)) {
       statistics.countDeoptimization(Deoptimization.at(site), options.strict());
-      code.state().speculates &= reason.action() != Reason.Action.STOP_SPECULATING;
+    }
+    if (action == Reason.Action.STOP_SPECULATING) {
+      code.state().speculates = false;
       code.invalidate();
+    } else if (++code.failures >= code.state().tolerance()) {
+      if (options.mode() == JitOptions.Mode.EAGER) {
+        code.invalidate();
+      } else {
+        requestSuccessor(code);
+      }
     }
   }
 

@@ -43,7 +43,7 @@ public final class JitStatistics {
     return bailouts;
   }
 
-  /** How often code was dropped at each place for each reason. */
+  /** In how many compilations a guard has failed at each place for each reason. */
   public Map<String, Integer> deoptimizations() {
     return deoptimizations;
   }

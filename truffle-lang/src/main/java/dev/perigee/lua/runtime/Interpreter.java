@@ -394,7 +394,12 @@ public final class Interpreter {
       if (exit == Exit.DEOPTIMIZE) {
         takeOver(frame, null);
         jit.onDeoptimization(site);
-        return stack.expand(site) == Position.Phase.RESUME ? RESUME : stack.pc();
+        if (stack.expand(site) == Position.Phase.RESUME) {
+          return RESUME;
+        }
+        // Code without a poll of its own would otherwise never let its successor be installed.
+        pollBefore(stack.pc());
+        return stack.pc();
       }
       takeOver(frame, site);
       if (!context.safepoints().stopInCompiledCode(site)) {
