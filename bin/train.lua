@@ -3,7 +3,7 @@
 -- a workload, and is repeated so that the compiler is recorded too.
 for _, path in ipairs({ ... }) do
   local work = dofile(path)
-  local deadline = os.clock() + 0.4
+  local deadline = os.clock() + 0.3
   while type(work) == "function" and os.clock() < deadline do
     work()
   end

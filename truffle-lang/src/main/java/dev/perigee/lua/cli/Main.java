@@ -12,6 +12,8 @@ public final class Main implements Runnable {
   /** For the parser and for callbacks; Lua's own calls do not use it. */
   private static final long STACK_BYTES = 256L << 20;
 
+  private static final long SHORT_RUN_MILLIS = 80;
+
   private final String[] arguments;
   private final Interrupts interrupts = new Interrupts();
   private int status = Command.FAILURE;
@@ -29,6 +31,10 @@ public final class Main implements Runnable {
       // A shell starts background jobs with the signal ignored; lua takes it all the same.
       ProcessHost.stopIgnoringInterrupts();
       Signals.handle("INT", main.interrupts);
+    }
+    program.join(SHORT_RUN_MILLIS);
+    if (program.isAlive()) {
+      OptimizerPriority.lower();
     }
     program.join();
     if (main.status != 0) {

@@ -36,6 +36,7 @@ enum Libc {
   READ(Result.LONG),
   REMOVE(Result.INT),
   RENAME(Result.INT),
+  SETPRIORITY(Result.INT),
   SIGNAL(Result.LONG),
   STRERROR(Result.POINTER),
   STRLEN(Result.LONG),

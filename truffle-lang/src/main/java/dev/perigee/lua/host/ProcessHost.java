@@ -15,6 +15,7 @@ public final class ProcessHost implements Host, AutoCloseable {
   private static final long O_APPEND = 0x400;
   private static final long ANYONE_READS_AND_WRITES = 0b110_110_110;
   private static final long CLOCK_THREAD_CPUTIME_ID = 3;
+  private static final long PRIO_PROCESS = 0;
   private static final long SIGINT = 2;
   private static final long SIG_DFL = 0;
 
@@ -45,6 +46,11 @@ public final class ProcessHost implements Host, AutoCloseable {
   /** Gives SIGINT its default action, without which the JVM will not handle it. */
   public static void stopIgnoringInterrupts() {
     Libc.SIGNAL.call(SIGINT, SIG_DFL, 0);
+  }
+
+  /** Linux keeps a niceness for each thread. A refusal is ignored. */
+  public static void setNiceness(int thread, int niceness) {
+    Libc.SETPRIORITY.call(PRIO_PROCESS, thread, niceness);
   }
 
   long scratch() {
