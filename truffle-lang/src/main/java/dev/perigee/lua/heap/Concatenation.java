@@ -6,6 +6,7 @@ import dev.perigee.jit.guest.Helper;
 import dev.perigee.jit.guest.Pure;
 import dev.perigee.jit.guest.ReturnsWord;
 import dev.perigee.jit.guest.Transfer;
+import dev.perigee.lua.number.DecimalDigits;
 import dev.perigee.lua.number.Numerals;
 
 /**
@@ -56,10 +57,31 @@ public final class Concatenation {
     return Strings.finish(vm, result);
   }
 
-  @TruffleBoundary
+  @Helper
   @Pure
   @ReturnsWord
   private static long ofFloat(long vm, double value) {
+    double magnitude = Math.abs(value);
+    long shown = DecimalDigits.placesToShow(magnitude, Numerals.SHOWN_DIGITS);
+    if (shown == DecimalDigits.TOO_WIDE) {
+      return withExponent(vm, value);
+    }
+    // A whole number shows ".0".
+    long places = Math.max(shown, 1);
+    long digits = DecimalDigits.rounded(magnitude, shown) * (shown == 0 ? 10 : 1);
+    long sign = Double.doubleToRawLongBits(value) >>> 63;
+    long point = sign + Math.max(digitCount(digits) - places, 1);
+    long result = Strings.allocate(vm, point + 1 + places);
+    Strings.setByte(result, 0, '-');
+    Strings.setByte(result, point, '.');
+    writeDigits(writeDigits(digits, result, point + 1, point + 1 + places), result, sign, point);
+    return Strings.finish(vm, result);
+  }
+
+  @TruffleBoundary
+  @Pure
+  @ReturnsWord
+  private static long withExponent(long vm, double value) {
     return Strings.of(vm, Numerals.toString(value));
   }
 
@@ -69,11 +91,15 @@ public final class Concatenation {
       return Strings.length(value);
     }
     long integer = Word.asInteger(value);
-    long length = integer < 0 ? 2 : 1;
+    return (integer >>> 63) + digitCount(integer);
+  }
+
+  private static long digitCount(long integer) {
+    long count = 1;
     for (long rest = integer / 10; rest != 0; rest /= 10) {
-      length++;
+      count++;
     }
-    return length;
+    return count;
   }
 
   /** Writes a string or an integer into an unfinished string; returns the index after it. */
@@ -83,13 +109,20 @@ public final class Concatenation {
       Strings.copy(value, 0, unfinished, at, end - at);
       return end;
     }
-    long rest = Word.asInteger(value);
+    long integer = Word.asInteger(value);
     Strings.setByte(unfinished, at, '-');
-    long next = end;
-    do {
-      Strings.setByte(unfinished, --next, '0' + Math.abs(rest % 10));
-      rest /= 10;
-    } while (rest != 0);
+    writeDigits(integer, unfinished, at + (integer >>> 63), end);
     return end;
+  }
+
+  /** Fills a range with the last digits of an integer, and returns the rest of it. */
+  private static long writeDigits(long integer, long unfinished, long from, long to) {
+    long rest = integer;
+    for (long at = to - 1; at >= from; at--) {
+      long higher = rest / 10;
+      Strings.setByte(unfinished, at, '0' + Math.abs(rest - higher * 10));
+      rest = higher;
+    }
+    return rest;
   }
 }

@@ -6,6 +6,7 @@ import dev.perigee.jit.guest.Helper;
 import dev.perigee.jit.guest.Pure;
 import dev.perigee.jit.guest.ReturnsWord;
 import dev.perigee.lua.number.Arithmetic;
+import dev.perigee.lua.number.DecimalDigits;
 import dev.perigee.lua.number.Numerals;
 
 /** Lua's coercions to numbers. */
@@ -24,18 +25,27 @@ public final class Conversions {
       return Values.isNumber(value) ? value : Word.NIL;
     }
     long length = Strings.length(value);
-    if (length == 0 || length > SAFE_DIGITS) {
-      return parse(vm, value);
-    }
-    long integer = 0;
-    for (long i = 0; i < length; i++) {
-      long digit = Strings.byteAt(value, i) - '0';
-      if (!Word.below(digit, 10)) {
+    boolean negative = length > 0 && Strings.byteAt(value, 0) == '-';
+    long digits = 0;
+    long count = 0;
+    long point = -1;
+    for (long i = negative ? 1 : 0; i < length; i++) {
+      long c = Strings.byteAt(value, i);
+      if (Word.below(c - '0', 10) && ++count <= SAFE_DIGITS) {
+        digits = digits * 10 + c - '0';
+      } else if (c == '.' && point < 0) {
+        point = i;
+      } else {
         return parse(vm, value);
       }
-      integer = integer * 10 + digit;
     }
-    return Word.ofInteger(vm, integer);
+    if (count == 0 || point >= 0 && count > DecimalDigits.EXACT_DIGITS) {
+      return parse(vm, value);
+    } else if (point < 0) {
+      return Word.ofInteger(vm, negative ? -digits : digits);
+    }
+    double magnitude = (double) digits / DecimalDigits.powerOfTen(length - point - 1);
+    return Word.ofFloat(negative ? -magnitude : magnitude);
   }
 
   @TruffleBoundary

@@ -8,7 +8,6 @@ public final class FloatFormat {
   public static final int NO_PRECISION = -1;
 
   private static final int DEFAULT_PRECISION = 6;
-  private static final int SMALLEST_PLAIN_EXPONENT = -4;
   private static final int HEX_DIGITS = DecimalDigits.FRACTION_BITS / 4;
   private static final double LOG10_OF_2 = 0.30102999566398120;
 
@@ -63,7 +62,7 @@ public final class FloatFormat {
 
   private void general(int significant) {
     roundTo(significant);
-    boolean plain = exponent >= SMALLEST_PLAIN_EXPONENT && exponent < significant;
+    boolean plain = exponent >= DecimalDigits.SMALLEST_PLAIN_EXPONENT && exponent < significant;
     int places = significant - 1 - (plain ? exponent : 0);
     int length = digits.length();
     while (!alternate && places > 0 && digits.charAt(length - 1) == '0') {

@@ -6,11 +6,8 @@ import org.jspecify.annotations.Nullable;
  * Converts between numbers and their text, by the rules of {@code tonumber} and {@code tostring}.
  */
 public final class Numerals {
-  private static final int SHOWN_DIGITS = 14;
-  private static final double FIRST_WITH_EXPONENT = 1e14;
-
-  /** Integers of this many digits, and the powers of ten up to it, are exact as doubles. */
-  private static final int EXACT_DIGITS = 15;
+  /** How many significant digits the text of a float has. */
+  public static final int SHOWN_DIGITS = 14;
 
   private Numerals() {}
 
@@ -43,8 +40,9 @@ public final class Numerals {
       return Long.valueOf(negative ? -magnitude : magnitude);
     }
     double magnitude;
-    if (!hex && exponent == end && digitCount <= EXACT_DIGITS) {
-      magnitude = accumulate(text, first, end, radix) / powerOfTen(end - point - 1);
+    if (!hex && exponent == end && digitCount <= DecimalDigits.EXACT_DIGITS) {
+      magnitude =
+          (double) accumulate(text, first, end, radix) / DecimalDigits.powerOfTen(end - point - 1);
     } else {
       String numeral = text.substring(digits, end);
       magnitude = Double.parseDouble(hex && exponent == end ? numeral.concat("p0") : numeral);
@@ -54,9 +52,6 @@ public final class Numerals {
 
   /** C's {@code %.14g}, with ".0" added to what would read back as an integer. */
   public static String toString(double value) {
-    if (value != 0 && Math.abs(value) < FIRST_WITH_EXPONENT && Math.rint(value) == value) {
-      return Long.toString((long) value).concat(".0");
-    }
     String text = FloatFormat.format(value, 'g', SHOWN_DIGITS, false);
     int end = text.length();
     return skipDigits(text, skipSign(text, 0, end), end, 10) == end ? text.concat(".0") : text;
@@ -116,13 +111,5 @@ public final class Numerals {
       }
     }
     return value;
-  }
-
-  private static double powerOfTen(int exponent) {
-    double power = 1;
-    for (int i = 0; i < exponent; i++) {
-      power *= 10;
-    }
-    return power;
   }
 }

@@ -8,11 +8,12 @@ import dev.perigee.jit.guest.ReturnsWord;
 import dev.perigee.lua.heap.Conversions;
 import dev.perigee.lua.heap.Strings;
 import dev.perigee.lua.heap.Values;
+import dev.perigee.lua.number.DecimalDigits;
 import dev.perigee.lua.number.FloatFormat;
 
 /**
- * The numeric directives of {@link Formatter}. Floats that can be rounded exactly in double
- * arithmetic are written here; {@link FloatFormat} has the rest.
+ * The numeric directives of {@link Formatter}. Floats whose digits fit a long are written here;
+ * {@link FloatFormat} has the rest.
  */
 final class NumberFormatter {
   private static final int UNSIGNED = Directive.LEFT | Directive.ZEROS | Directive.PRECISION;
@@ -24,13 +25,8 @@ final class NumberFormatter {
 
   private static final int DEFAULT_PRECISION = 6;
 
-  /** Numbers of this many digits lie below 2^52, where doubles still have halves. */
-  private static final int EXACT_DIGITS = 15;
-
-  /** The most zeros after the point, and one, that {@code %g} writes without an exponent. */
-  private static final int PLAIN_PLACES = 4;
-
-  private static final long INEXACT = -1;
+  /** As many as fit the room. */
+  private static final int MAX_QUICK_PLACES = 22;
 
   private NumberFormatter() {}
 
@@ -156,78 +152,19 @@ final class NumberFormatter {
     boolean general = Directive.conversion(directive) == 'g';
     long precision = Math.max(Directive.precision(directive, DEFAULT_PRECISION), general ? 1 : 0);
     if (!general && Directive.conversion(directive) != 'f'
-        || precision > EXACT_DIGITS
+        || precision > MAX_QUICK_PLACES
         || Directive.has(directive, Directive.ALTERNATE)) {
       return false;
     }
-    long places = general ? placesToShow(magnitude, precision) : precision;
-    long scaled = places == INEXACT ? INEXACT : rounded(magnitude, powerOfTen(places));
-    if (scaled == INEXACT || general && scaled >= powerOfTen(precision)) {
+    long places = general ? DecimalDigits.placesToShow(magnitude, precision) : precision;
+    long scaled = places < 0 ? places : DecimalDigits.rounded(magnitude, places);
+    if (scaled == DecimalDigits.TOO_WIDE) {
       return false;
     }
     putDecimal(buffer, scaled, places + 1);
-    for (; general && places > 0 && Buffer.get(buffer, Buffer.size(buffer) - 1) == '0'; places--) {
-      Buffer.setSize(buffer, Buffer.size(buffer) - 1);
-    }
     if (places > 0) {
       Buffer.insert(buffer, Buffer.size(buffer) - places, 1, '.');
     }
     return true;
-  }
-
-  /** How many places after the point show this many significant digits. */
-  private static long placesToShow(double magnitude, long significant) {
-    if (magnitude == 0) {
-      return 0;
-    }
-    // The doubles nearest to 0.1, 0.01, 0.001 and 0.0001 all lie above them, so the tests are
-    // exact.
-    long places = significant - 1;
-    for (double bound = 10; magnitude >= bound && places != INEXACT; bound *= 10) {
-      places--;
-    }
-    for (double scale = 1; magnitude < 1 / scale; scale *= 10) {
-      if (++places >= significant + PLAIN_PLACES) {
-        return INEXACT;
-      }
-    }
-    return places;
-  }
-
-  private static double powerOfTen(long exponent) {
-    double power = 1;
-    for (long i = 0; i < exponent; i++) {
-      power *= 10;
-    }
-    return power;
-  }
-
-  /** The exact product rounded to the nearest integer, ties to even. */
-  private static long rounded(double a, double b) {
-    double product = a * b;
-    if (!(product < 0x1p52)) {
-      return INEXACT;
-    }
-    // Rounding the product cannot have taken it across a half, only onto one.
-    long whole = (long) product;
-    double excess = product - whole - 0.5;
-    if (excess == 0) {
-      excess = roundingError(a, b, product);
-    }
-    return excess > 0 || excess == 0 && (whole & 1) != 0 ? whole + 1 : whole;
-  }
-
-  /** By Dekker's method: the products of the factors' halves are all exact. */
-  private static double roundingError(double a, double b, double product) {
-    double highA = highHalf(a);
-    double highB = highHalf(b);
-    double lowA = a - highA;
-    double lowB = b - highB;
-    return highA * highB - product + highA * lowB + lowA * highB + lowA * lowB;
-  }
-
-  private static double highHalf(double value) {
-    double spread = value * (0x1p27 + 1);
-    return spread - (spread - value);
   }
 }
