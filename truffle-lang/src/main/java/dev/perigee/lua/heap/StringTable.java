@@ -24,19 +24,26 @@ final class StringTable {
   private static final long ADDRESS = (1L << 48) - 1;
   private static final int MIN_CAPACITY = 1024;
 
+  /** Up to here a table is at most a quarter full, which spares most mispredicted probes. */
+  private static final int SPARSE_CAPACITY = 1 << 16;
+
   private final Heap heap;
   private final long vm;
   private final int fields;
   private GuestStack block;
 
-  /** How many entries the latest {@link #update} left. */
+  /** How many strings {@link #gather} or {@link #update} has left at the start of the block. */
   private long survivors;
+
+  /** Whether a collection has begun, so that the block is such a list and no table. */
+  private boolean listed;
 
   StringTable(Heap heap, int fields) {
     this.heap = heap;
     this.vm = heap.vm();
     this.fields = fields;
-    block = newBlock(MIN_CAPACITY);
+    block = heap.newTable(MIN_CAPACITY * Long.BYTES);
+    clear();
   }
 
   /** The interned string with the candidate's bytes, which is the candidate if there was none. */
@@ -82,7 +89,7 @@ final class StringTable {
     Memory.storeLong(entries, i * Long.BYTES, hash >>> 16 << 48 | string, Regions.LOOKUP);
     long count = field(vm, fields + COUNT) + 1;
     Memory.storeLong(vm, fields + COUNT, count, Regions.LOOKUP);
-    return count * 2 > mask;
+    return count * (mask < SPARSE_CAPACITY ? 4 : 2) > mask;
   }
 
   private static long field(long vm, int offset) {
@@ -95,6 +102,7 @@ final class StringTable {
   }
 
   private void grow() {
+    gather();
     rebuild(capacity() * 2, this);
   }
 
@@ -102,20 +110,37 @@ final class StringTable {
     return field(vm, fields + MASK) + 1;
   }
 
-  /** During a collection: updates the entries in place, zeroing the dead. Needs {@link #repair}. */
+  /** Moves the strings to the start of the block, with no branch on which entries are empty. */
+  private void gather() {
+    long base = block.base();
+    long end = capacity() * Long.BYTES;
+    long kept = 0;
+    for (long at = 0; at < end; at += Long.BYTES) {
+      long string = Memory.loadLong(base, at, Regions.LOOKUP) & ADDRESS;
+      Memory.storeLong(base, kept, string, Regions.LOOKUP);
+      kept += -string >>> 63 << 3;
+    }
+    survivors = kept / Long.BYTES;
+  }
+
+  /** During a collection: keeps only a list of the survivors. Needs {@link #repair}. */
   void update(LongUnaryOperator survivor) {
     if (field(vm, fields + COUNT) == 0) {
+      survivors = 0;
       return;
+    } else if (!listed) {
+      gather();
     }
-    survivors = 0;
-    for (long at = block.base(), end = at + capacity() * Long.BYTES; at < end; at += Long.BYTES) {
-      long entry = Memory.loadLong(at, 0, Regions.LOOKUP);
-      if (entry != 0) {
-        long string = survivor.applyAsLong(entry & ADDRESS);
-        Memory.storeLong(at, 0, string, Regions.LOOKUP);
-        survivors += string == Word.NONE ? 0 : 1;
+    listed = true;
+    long kept = 0;
+    for (long i = 0; i < survivors; i++) {
+      long string =
+          survivor.applyAsLong(Memory.loadLong(block.base(), i * Long.BYTES, Regions.LOOKUP));
+      if (string != Word.NONE) {
+        Memory.storeLong(block.base(), kept++ * Long.BYTES, string, Regions.LOOKUP);
       }
     }
+    survivors = kept;
   }
 
   /**
@@ -125,34 +150,38 @@ final class StringTable {
   void repair(StringTable old, boolean full) {
     long count = field(vm, fields + COUNT);
     if (count > 0 || full && capacity() > MIN_CAPACITY) {
-      long gradual = count * 8 < capacity() ? capacity() / 2 : capacity();
-      long snug = Math.min(capacity(), Long.highestOneBit(Math.min(count, survivors)) * 8);
+      long gradual = count * 16 < capacity() ? capacity() / 2 : capacity();
+      long snug = Math.min(capacity(), Long.highestOneBit(survivors) * 8);
       rebuild(Math.max(MIN_CAPACITY, full ? snug : gradual), old);
     }
   }
 
+  /** Keeps the block if it can, since fresh pages cost more than clearing. */
   private void rebuild(long capacity, StringTable old) {
-    GuestStack previous = block;
-    long end = previous.base() + capacity() * Long.BYTES;
-    block = newBlock(capacity);
-    for (long at = previous.base(); at < end; at += Long.BYTES) {
-      long string = Memory.loadLong(at, 0, Regions.LOOKUP) & ADDRESS;
-      if (string != Word.NONE) {
-        StringTable target = Heap.isYoung(vm, string) ? this : old;
-        if (insert(vm, target.fields, string, Strings.storedHash(string))) {
-          target.grow();
-        }
+    long bytes = survivors * Long.BYTES;
+    GuestStack list = block;
+    if (capacity == capacity()) {
+      list = heap.newTable(Math.toIntExact(bytes));
+      Memory.copy(block.base(), list.base(), bytes);
+    } else {
+      block = heap.newTable(Math.toIntExact(capacity * Long.BYTES));
+    }
+    clear();
+    for (long at = 0; at < bytes; at += Long.BYTES) {
+      long string = Memory.loadLong(list.base(), at, Regions.LOOKUP);
+      StringTable target = Heap.isYoung(vm, string) ? this : old;
+      if (insert(vm, target.fields, string, Strings.storedHash(string))) {
+        target.grow();
       }
     }
-    previous.free();
+    list.free();
   }
 
-  private GuestStack newBlock(long capacity) {
-    GuestStack fresh = heap.newTable(Math.toIntExact(capacity * Long.BYTES));
-    Memory.fill(fresh.base(), capacity * Long.BYTES, (byte) 0);
-    Memory.storeLong(vm, fields + ENTRIES, fresh.base(), Regions.LOOKUP);
-    Memory.storeLong(vm, fields + MASK, capacity - 1, Regions.LOOKUP);
+  private void clear() {
+    listed = false;
+    Memory.fill(block.base(), block.size(), (byte) 0);
+    Memory.storeLong(vm, fields + ENTRIES, block.base(), Regions.LOOKUP);
+    Memory.storeLong(vm, fields + MASK, block.size() / Long.BYTES - 1, Regions.LOOKUP);
     Memory.storeLong(vm, fields + COUNT, 0, Regions.LOOKUP);
-    return fresh;
   }
 }
