@@ -15,7 +15,7 @@ final class Compactor implements LongUnaryOperator {
    * @param metWeak a weak container is live
    * @param observable a weak entry was removed or a finalizer queued
    */
-  record Outcome(boolean metWeak, boolean observable) {}
+  record Outcome(boolean metWeak, boolean observable, long removedEntries) {}
 
   private final Spaces spaces;
   private final Roots roots;
@@ -57,7 +57,8 @@ final class Compactor implements LongUnaryOperator {
     marker.drain();
     weak.clearDeadValues();
     weak.clearDeadKeys();
-    return new Outcome(weak.metContainer() || !clearsWeak, resurrects || weak.removedEntry());
+    long removed = weak.removedEntries();
+    return new Outcome(weak.metContainer() || !clearsWeak, resurrects || removed > 0, removed);
   }
 
   private void compact() {

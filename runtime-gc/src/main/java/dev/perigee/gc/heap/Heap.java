@@ -172,6 +172,7 @@ public final class Heap implements AutoCloseable {
   public void registerWeak(long object) {
     Layout.setFlag(object, Layout.WEAK);
     expectWeak();
+    policy.expectWeakGarbage();
   }
 
   /** Sees that a major collection comes in time, for objects that may have become weak. */
@@ -305,7 +306,7 @@ public final class Heap implements AutoCloseable {
     minorsSinceMajor = 0;
     hasWeakContainers = outcome.metWeak();
     roots.peers().releaseDead();
-    policy.afterMajor(oldBytes(), outcome.observable());
+    policy.afterMajor(oldBytes(), outcome.observable(), outcome.removedEntries());
     long spareBytes = policy.oldLimit() - oldBytes() + policy.edenBytes();
     spaces.old.shrinkTo(spaces.old.top, spareBytes);
     spaces.large.trim(spareBytes);

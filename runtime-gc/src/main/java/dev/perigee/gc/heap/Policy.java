@@ -9,7 +9,7 @@ final class Policy {
   private static final long STACK_BYTES_PER_POLL = 128;
   private static final long MIN_EDEN = 512 << 10;
 
-  /** Beside little live data, eden stops at half of this. */
+  /** Beside little live data, eden stops at the least growth of old data. */
   private static final long MAX_EDEN = 64 << 20;
 
   /**
@@ -29,6 +29,14 @@ final class Policy {
   /** At the default pause, the least that old data grows by between major collections. */
   private static final long MIN_GROWTH = 32 << 20;
 
+  /**
+   * Only a major collection clears weak entries, so a weak table keeps its garbage alive through
+   * minor ones. While majors clear this many, they come after little growth, from a small eden.
+   */
+  private static final int MANY_WEAK_ENTRIES = 2048;
+
+  private static final long MIN_GROWTH_BESIDE_WEAK_GARBAGE = 2 << 20;
+
   /** How far past the bound a program may run, so that it can handle being told about it. */
   private static final long GRACE = 256 << 10;
 
@@ -46,6 +54,8 @@ final class Policy {
   private long edenBytes;
   private long costlyWork;
   private int cheapInARow;
+  private long minGrowth = MIN_GROWTH;
+  private boolean hasExpectedWeakGarbage;
   private int pause = 200;
   private long liveBytes;
   private boolean automatic = true;
@@ -92,7 +102,7 @@ final class Policy {
   /** The size of old, large and external data together above which a major collection is due. */
   long oldLimit() {
     long share = garbageShare(maxBytes - liveBytes);
-    long growth = Math.max(liveBytes, MIN_GROWTH) / 100 * Math.clamp(pause - 100L, 10, 1000);
+    long growth = Math.max(liveBytes, minGrowth) / 100 * Math.clamp(pause - 100L, 10, 1000);
     return liveBytes + (automatic ? Math.min(growth, share) : share);
   }
 
@@ -106,7 +116,7 @@ final class Policy {
     cheapInARow = work < edenBytes / CHEAP ? cheapInARow + 1 : 0;
     costlyWork += work > edenBytes / COSTLY ? work : 0;
     if (costlyWork >= edenBytes) {
-      boolean mayGrow = edenBytes < maxEden && edenBytes < Math.max(MAX_EDEN / 2, liveBytes);
+      boolean mayGrow = edenBytes < maxEden && edenBytes < Math.max(minGrowth, liveBytes);
       edenBytes *= mayGrow ? 2 : 1;
       costlyWork = 0;
     } else if (cheapInARow >= PATIENCE && edenBytes > MIN_EDEN) {
@@ -115,7 +125,12 @@ final class Policy {
     }
   }
 
-  void afterMajor(long live, boolean observable) {
+  void afterMajor(long live, boolean observable, long removedWeakEntries) {
+    minGrowth =
+        removedWeakEntries < MANY_WEAK_ENTRIES
+            ? Math.min(minGrowth * 4, MIN_GROWTH)
+            : MIN_GROWTH_BESIDE_WEAK_GARBAGE;
+    edenBytes = Math.min(edenBytes, 2 * Long.highestOneBit(Math.max(minGrowth, live)));
     if (observable) {
       expectDeaths();
     } else if (isIdleMajorDue(live)) {
@@ -128,6 +143,14 @@ final class Policy {
   /** A finalizer or a weak container is new, so the program may be waiting for it. */
   void expectDeaths() {
     idleFactor = MIN_IDLE_FACTOR;
+  }
+
+  /** A weak table that has once grown large keeps collections rare, so the first comes early. */
+  void expectWeakGarbage() {
+    if (!hasExpectedWeakGarbage) {
+      hasExpectedWeakGarbage = true;
+      minGrowth = MIN_GROWTH_BESIDE_WEAK_GARBAGE;
+    }
   }
 
   boolean isIdleMajorDue(long oldBytes) {

@@ -25,7 +25,7 @@ final class WeakEntries implements WeakVisitor {
 
   private final LongList keySlots = new LongList();
   private boolean metContainer;
-  private boolean removedEntry;
+  private long removedEntries;
 
   WeakEntries(Marker marker, Marks marks, Waiters waiters, HeapClient client) {
     this.marker = marker;
@@ -38,8 +38,8 @@ final class WeakEntries implements WeakVisitor {
     return metContainer;
   }
 
-  boolean removedEntry() {
-    return removedEntry;
+  long removedEntries() {
+    return removedEntries;
   }
 
   @Override
@@ -113,10 +113,6 @@ final class WeakEntries implements WeakVisitor {
     for (long slot = start; slot < end; slot += PAIR_BYTES) {
       long key = Layout.load(slot);
       long value = Layout.load(slot + Long.BYTES);
-      if ((value == Word.NIL || weakValues) && marks.isUnmarked(key) && Word.isInteger(key)) {
-        // A traversal may go on from a removed entry with another box of the same integer.
-        marker.mark(key);
-      }
       if (marks.isUnmarked(key) && Header.kind(key) == Header.WIDE_INTEGER) {
         // A traversal may go on from a removed entry while it holds the number in another box.
         marker.mark(key);
@@ -189,7 +185,7 @@ final class WeakEntries implements WeakVisitor {
   }
 
   private void removeValue(long slot) {
-    removedEntry |= Layout.load(slot) != Word.NIL;
+    removedEntries += Layout.load(slot) == Word.NIL ? 0 : 1;
     Layout.store(slot, Word.NIL);
   }
 }
