@@ -53,12 +53,11 @@ public abstract sealed class LuaFunction implements GuestFunction, Runnable
 
   final InstructionNode[] instructions() {
     InstructionNode[] built = instructions;
-    return built != null ? built : buildRoot();
-  }
-
-  private InstructionNode[] buildRoot() {
-    instructions = new FunctionRoot(this, build()).instructions();
-    return instructions;
+    if (built == null) {
+      built = build();
+      instructions = built;
+    }
+    return built;
   }
 
   final CodeState codeState() {
