@@ -216,7 +216,7 @@ final class EscapeAnalysis {
     if (node.op() == Op.LOAD && index >= 0) {
       Node value = status.fields()[index].value();
       plan.replace(node, value);
-      if (value.op() == Op.ALLOCATE) {
+      if (current.objects.containsKey(value)) {
         lastUse[value.id()] = Math.max(lastUse[value.id()], lastUse[node.id()]);
       }
       return true;

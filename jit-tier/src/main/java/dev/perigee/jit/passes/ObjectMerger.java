@@ -306,7 +306,8 @@ final class ObjectMerger {
           i++) {
         VirtualObjects.Field field = atStart.fields()[i];
         Node first = field.value().input(edge);
-        if (isFromElsewhere(first, field)
+        if ((first.op() == Op.ALLOCATE || isFromElsewhere(first, field))
+            && isRefilledFromElsewhere(loop, field)
             && objects.isVirtual(object)
             && objects.objects.get(object).fields()[i] == field) {
           Node same = graph.newNode(Op.EQUAL, Type.INT, field.value(), first);
@@ -322,6 +323,20 @@ final class ObjectMerger {
         }
       }
     }
+  }
+
+  private static boolean isRefilledFromElsewhere(Loop loop, VirtualObjects.Field field) {
+    for (Block block : loop.blocks()) {
+      for (Node node : block.nodes()) {
+        if (node.op() == Op.STORE
+            && node.input(1).isConstant(field.offset())
+            && node.payload(Access.class).region().overlaps(field.access().region())
+            && isFromElsewhere(node.input(2), field)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private static boolean isFromElsewhere(Node value, VirtualObjects.Field field) {
