@@ -83,11 +83,20 @@ public final class Place implements Site {
 
   @Override
   public boolean isVirtual(int stateIndex, int valueIndex) {
+    return source(stateIndex, valueIndex) instanceof Source.Virtual;
+  }
+
+  private Source source(int stateIndex, int valueIndex) {
     FrameState frame = Objects.requireNonNull(state);
     for (int index = frame.depth() - 1; index > stateIndex; index--) {
       frame = Objects.requireNonNull(frame.outer());
     }
-    return frame.values()[valueIndex] instanceof Source.Virtual;
+    return frame.values()[valueIndex];
+  }
+
+  @Override
+  public long recover(long vm, long frame, int stateIndex, int valueIndex) {
+    return new Recovery(this, vm, frame).read(source(stateIndex, valueIndex));
   }
 
   @Override

@@ -36,7 +36,7 @@ final class Recovery {
   }
 
   /** A pattern switch would cost the first deoptimization the linking of its call site. */
-  private long read(Source source) {
+  long read(Source source) {
     if (source instanceof Source.Value value) {
       int register = place.registerOf(value.number());
       return register >= 0

@@ -28,4 +28,7 @@ public interface Site {
    * each call. At a guard it reads registers that the exit saved in the context block.
    */
   long[][] recover(long vm, long frame);
+
+  /** One of those values. */
+  long recover(long vm, long frame, int stateIndex, int valueIndex);
 }

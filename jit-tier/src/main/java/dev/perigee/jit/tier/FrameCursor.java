@@ -68,7 +68,7 @@ public final class FrameCursor {
       return Frame.get(frame(), register);
     }
     int index = indexOf(site, register);
-    return index < 0 ? Word.NIL : site.recover(jit.vm(), frame())[inlineDepth][index];
+    return index < 0 ? Word.NIL : site.recover(jit.vm(), frame(), inlineDepth, index);
   }
 
   /** Whether {@link #get} gives a copy, which the program must never get hold of. */

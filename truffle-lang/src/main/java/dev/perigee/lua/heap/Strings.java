@@ -226,6 +226,10 @@ public final class Strings {
     return Memory.loadInt(string, Header.DESCRIPTOR, Regions.NAME);
   }
 
+  public static boolean isName(long value) {
+    return Values.isShortString(value) && name(value) != 0;
+  }
+
   static long characterTable(long vm) {
     long table = Vectors.allocate(vm, Header.VALUES, EMPTY + 1);
     for (int value = 0; value <= EMPTY; value++) {

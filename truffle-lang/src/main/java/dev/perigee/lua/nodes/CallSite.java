@@ -64,6 +64,9 @@ public final class CallSite extends ProfiledNode {
       return dispatch(vm, frame, handler, arguments, true, object);
     }
     CompilerDirectives.transferToInterpreter();
+    if (handler == Word.NIL) {
+      return Failures.raise(caller, Failures.call(caller, pc, object));
+    }
     arguments.pass(vm, frame);
     return dispatch(vm, frame, resolve(caller, pc, object), Arguments.READY, false, Word.NIL);
   }

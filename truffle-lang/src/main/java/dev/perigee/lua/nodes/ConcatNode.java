@@ -84,7 +84,8 @@ final class ConcatNode extends ResultNode {
     if (handler == Word.NIL) {
       CompilerDirectives.transferToInterpreter();
       int culprit = Concatenation.accepts(a) ? first + 1 : first;
-      throw Failures.operand(this, "concatenate", Frame.get(frame, culprit), culprit - register(0));
+      return Failures.operand(
+          this, "concatenate", Frame.get(frame, culprit), culprit - register(0));
     }
     return metamethod.call(vm, frame, handler, a, b);
   }

@@ -85,7 +85,7 @@ final class ConstructorNodes {
       long target = Frame.get(frame, table);
       if (!Values.isTable(target)) {
         CompilerDirectives.transferToInterpreter();
-        throw Failures.index(function, pc, target, false);
+        return Failures.index(function, pc, target, false);
       }
       items.pass(vm, frame);
       filler.append(vm, target, before, expected);

@@ -11,9 +11,16 @@ import dev.perigee.lua.runtime.LuaFunction;
 import dev.perigee.lua.runtime.ScriptFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The errors of operations, with the names of the variables at fault. */
+/**
+ * The errors of operations, with the names of the variables at fault. A method that gives an int
+ * has raised its error, and the instruction returns that at once.
+ */
 final class Failures {
   private Failures() {}
+
+  static int raise(LuaFunction function, LuaError error) {
+    return function.context().interpreter().raise(error);
+  }
 
   static LuaError call(LuaFunction function, int pc, long callee) {
     Prototype code = namedCode(function);
@@ -21,9 +28,10 @@ final class Failures {
   }
 
   /** {@code direct} says that the object is the instruction's own operand. */
-  static LuaError index(LuaFunction function, int pc, long object, boolean direct) {
+  static int index(LuaFunction function, int pc, long object, boolean direct) {
     Prototype code = direct ? namedCode(function) : null;
-    return misuse(function, "index", object, code == null ? null : indexedName(code, pc));
+    Names.Name name = code == null ? null : indexedName(code, pc);
+    return raise(function, misuse(function, "index", object, name));
   }
 
   private static Names.@Nullable Name indexedName(Prototype code, int pc) {
@@ -36,7 +44,7 @@ final class Failures {
     };
   }
 
-  static LuaError operator(OperatorNode node, long a, long b) {
+  static int operator(OperatorNode node, long a, long b) {
     Instruction code = node.code();
     if (node.event == Metamethod.LEN) {
       return operand(node, "get length of", a, code.b());
@@ -44,8 +52,9 @@ final class Failures {
     boolean bitwise = node instanceof BitwiseNode;
     if (bitwise && Values.isNumber(a) && Values.isNumber(b)) {
       int culprit = Conversions.isIntegral(a) ? code.c() : code.b();
-      return LuaError.here(
-          "number" + describe(operandName(node, culprit)) + " has no integer representation");
+      String name = describe(operandName(node, culprit));
+      return raise(
+          node.function, LuaError.here("number" + name + " has no integer representation"));
     }
     String action = bitwise ? "perform bitwise operation on" : "perform arithmetic on";
     return Values.isNumber(a)
@@ -53,18 +62,19 @@ final class Failures {
         : operand(node, action, a, code.b());
   }
 
-  static LuaError operand(ScriptNode node, String action, long value, int operand) {
-    return misuse(node.function, action, value, operandName(node, operand));
+  static int operand(ScriptNode node, String action, long value, int operand) {
+    return raise(node.function, misuse(node.function, action, value, operandName(node, operand)));
   }
 
-  static LuaError comparison(ScriptNode node, long a, long b) {
+  static int comparison(ScriptNode node, long a, long b) {
     long vm = node.function.context().vm();
     String first = Conversions.typeName(vm, a);
     String second = Conversions.typeName(vm, b);
-    return LuaError.here(
+    String message =
         first.equals(second)
             ? "attempt to compare two " + first + " values"
-            : "attempt to compare " + first + " with " + second);
+            : "attempt to compare " + first + " with " + second;
+    return raise(node.function, LuaError.here(message));
   }
 
   private static Names.@Nullable Name operandName(ScriptNode node, int operand) {

@@ -29,6 +29,7 @@ final class FieldCache extends ProfiledNode {
   static final int MAX_ADDITIONS = 16;
 
   private static final int MEGAMORPHIC = 1;
+  private static final int REMADE = 2;
   private static final Entry[] NONE = {};
 
   private final LuaFunction function;
@@ -114,12 +115,18 @@ final class FieldCache extends ProfiledNode {
   private void addEntry(long vm, long table) {
     Shapes shapes = function.context().space().shapes();
     int shared = shapes.of(table).slot();
+    boolean remade = false;
     if (deservesWatch(vm, table, shapes.of(table))) {
       shapes.watch(table);
+      // Too many of its kind have been made, and the earlier ones are probably out of use.
+      remade = !shapes.of(table).isWatched() && !hasEntered(REMADE);
+    }
+    if (remade) {
+      enter(REMADE);
     }
     List<Entry> kept = new ArrayList<>();
     for (Entry entry : entries) {
-      if (entry.isValid() && entry.shape() != shared) {
+      if (entry.isValid() && entry.shape() != shared && !(remade && entry.only() != null)) {
         kept.add(entry);
       }
     }

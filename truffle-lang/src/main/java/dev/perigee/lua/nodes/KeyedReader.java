@@ -6,6 +6,7 @@ import dev.perigee.lua.heap.ArrayPart;
 import dev.perigee.lua.heap.Fields;
 import dev.perigee.lua.heap.Tables;
 import dev.perigee.lua.heap.Values;
+import org.jspecify.annotations.Nullable;
 
 /** Reads any key, by the kinds of key and of array that it has seen. */
 public final class KeyedReader extends Reader {
@@ -17,6 +18,8 @@ public final class KeyedReader extends Reader {
   private static final int OTHER = SUBCLASS_PATH << 5;
 
   private final CaseProfile kinds = new CaseProfile();
+  private final NameProfile names = new NameProfile();
+  @Children private final @Nullable FieldCache[] fields = new FieldCache[NameProfile.MAX_NAMES];
 
   public KeyedReader(Destination owner) {
     this(owner, 0);
@@ -36,6 +39,18 @@ public final class KeyedReader extends Reader {
     if (mayEnter(INTEGER) && Word.isInteger(key) && Word.isReference(table)) {
       enter(INTEGER);
       return element(vm, table, Word.asInteger(key), kinds.of(ArrayPart.kind(table)));
+    }
+    return byName(vm, table, key, names.of(vm, owner.function(), key));
+  }
+
+  private long byName(long vm, long table, long key, int name) {
+    if (name != NameProfile.OTHER) {
+      if (fields[name] == null) {
+        CompilerDirectives.transferToInterpreterAndInvalidate();
+        fields[name] =
+            new FieldCache(owner.function(), names.name(name), FieldCache.Role.INSTANCE, null);
+      }
+      return fields[name].get(vm, table);
     } else if (!Values.isTable(table)) {
       CompilerDirectives.transferToInterpreterAndInvalidate();
     } else if (mayEnter(STRING) && Values.isShortString(key)) {

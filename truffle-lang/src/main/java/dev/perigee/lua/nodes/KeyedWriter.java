@@ -6,6 +6,7 @@ import dev.perigee.jit.guest.Control;
 import dev.perigee.lua.heap.ArrayPart;
 import dev.perigee.lua.heap.Tables;
 import dev.perigee.lua.heap.Values;
+import org.jspecify.annotations.Nullable;
 
 /** Writes any key, by the kinds of key and of array that it has seen. */
 final class KeyedWriter extends Writer {
@@ -19,6 +20,8 @@ final class KeyedWriter extends Writer {
   private static final int OTHER = SUBCLASS_PATH << 7;
 
   private final CaseProfile kinds = new CaseProfile();
+  private final NameProfile names = new NameProfile();
+  @Children private final @Nullable FieldWriter[] fields = new FieldWriter[NameProfile.MAX_NAMES];
 
   KeyedWriter(ScriptNode owner, int depth) {
     super(owner, depth);
@@ -30,8 +33,18 @@ final class KeyedWriter extends Writer {
       enter(INTEGER);
       return tryStore(vm, table, Word.asInteger(key), value, kinds.of(ArrayPart.kind(table)));
     }
-    enter(OTHER);
-    return tryGenericStore(vm, table, key, value);
+    return tryStoreByName(vm, table, key, value, names.of(vm, owner.function, key));
+  }
+
+  private boolean tryStoreByName(long vm, long table, long key, long value, int name) {
+    if (name == NameProfile.OTHER) {
+      enter(OTHER);
+      return tryGenericStore(vm, table, key, value);
+    } else if (fields[name] == null) {
+      CompilerDirectives.transferToInterpreterAndInvalidate();
+      fields[name] = new FieldWriter(owner, names.name(name), depth);
+    }
+    return fields[name].tryStore(vm, table, key, value);
   }
 
   private boolean tryStore(long vm, long table, long index, long value, int kind) {

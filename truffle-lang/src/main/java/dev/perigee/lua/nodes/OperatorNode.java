@@ -36,7 +36,7 @@ abstract class OperatorNode extends ResultNode {
     long handler = call.find(vm, a, b);
     if (handler == Word.NIL) {
       CompilerDirectives.transferToInterpreter();
-      throw Failures.operator(this, a, b);
+      return Failures.operator(this, a, b);
     }
     return call.call(vm, frame, handler, a, b);
   }

@@ -88,7 +88,7 @@ abstract class OrderNode extends ComparisonNode {
     }
     handler = orEqual ? fallback.find(vm, b, a) : Word.NIL;
     if (handler == Word.NIL) {
-      throw Failures.comparison(this, a, b);
+      return Failures.comparison(this, a, b);
     }
     Frame.set(frame, ScriptFunction.SCRATCH_REGISTER, Word.TRUE);
     return fallback.call(vm, frame, handler, b, a);

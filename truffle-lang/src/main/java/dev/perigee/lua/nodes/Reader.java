@@ -46,7 +46,7 @@ abstract class Reader extends ProfiledNode {
       handler = index().of(vm, object);
       if (handler == Word.NIL) {
         CompilerDirectives.transferToInterpreter();
-        throw Failures.index(owner.function(), owner.pc(), object, depth == 0);
+        return Failures.index(owner.function(), owner.pc(), object, depth == 0);
       }
     } else {
       long value = rawGet(vm, object, key);

@@ -16,11 +16,12 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class Writer extends ProfiledNode {
   /** The first path that a subclass may use. */
-  static final int SUBCLASS_PATH = 8;
+  static final int SUBCLASS_PATH = 16;
 
   private static final int NOT_A_TABLE = 1;
   private static final int HANDLER = 2;
   private static final int FUNCTION = 4;
+  private static final int NO_HANDLER = 8;
 
   final ScriptNode owner;
   final int depth;
@@ -51,7 +52,7 @@ abstract class Writer extends ProfiledNode {
     long handler = newIndex().of(vm, object);
     if (handler == Word.NIL) {
       CompilerDirectives.transferToInterpreter();
-      throw Failures.index(owner.function, owner.pc, object, depth == 0);
+      return Failures.index(owner.function, owner.pc, object, depth == 0);
     } else if (mayEnter(FUNCTION) && Values.isFunction(handler)) {
       enter(FUNCTION);
       if (handlerCall == null) {
@@ -71,6 +72,7 @@ abstract class Writer extends ProfiledNode {
   /** Whether the table has a {@code __newindex}. */
   final boolean intercepts(long vm, long table) {
     if (Values.ownMetatable(table) == Word.NIL || newIndex().ofTable(vm, table) == Word.NIL) {
+      enter(NO_HANDLER);
       return false;
     }
     enter(HANDLER);

@@ -28,6 +28,7 @@ public final class ScriptFunction extends LuaFunction {
   private final @Nullable HeapConstant[] literals;
 
   private volatile @Nullable Liveness liveness;
+  private @Nullable String chunkName;
 
   /** Where the code comes from, which decides what Lua sees of it. */
   enum Origin {
@@ -109,7 +110,16 @@ public final class ScriptFunction extends LuaFunction {
     if (isBuiltin()) {
       return "";
     }
-    return ChunkName.shorten(prototype.source()) + ":" + line(pc) + ": ";
+    return chunkName() + ":" + line(pc) + ": ";
+  }
+
+  private String chunkName() {
+    String known = chunkName;
+    if (known == null) {
+      known = ChunkName.shorten(prototype.source());
+      chunkName = known;
+    }
+    return known;
   }
 
   @Override
@@ -134,13 +144,13 @@ public final class ScriptFunction extends LuaFunction {
 
   @Override
   public String name() {
-    return ChunkName.shorten(prototype.source()) + ":" + prototype.firstLine();
+    return chunkName() + ":" + prototype.firstLine();
   }
 
   @Override
   public String locate(int pc) {
     int[] lines = prototype.lines();
-    return ChunkName.shorten(prototype.source()) + ":" + (lines.length == 0 ? "?" : lines[pc]);
+    return chunkName() + ":" + (lines.length == 0 ? "?" : lines[pc]);
   }
 
   @Override

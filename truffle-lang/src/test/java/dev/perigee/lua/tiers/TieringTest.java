@@ -192,6 +192,97 @@ class TieringTest {
     }
   }
 
+  @Test
+  @Timeout(120)
+  void codeOutlivesARareFailureAndIsReplacedAfterMany() {
+    try (Lua lua = new Lua(JitOptions.Mode.ON, true, 0)) {
+      lua.run(
+          """
+          function double() return x * 2 end
+          function set(value) x = value end
+          for i = 1, 10 do set(i) end
+          """);
+      runUntilCompiled(lua, "double", "20");
+      int invalidations = lua.statistics().invalidations();
+
+      assertEquals("3.0", lua.run("set(1.5) return (double())"));
+      lua.run("set(4)");
+      long interpreted = lua.interpreted("double");
+      assertEquals("8", lua.call(lua.global("double")));
+      assertEquals(interpreted, lua.interpreted("double"));
+      assertEquals(invalidations, lua.statistics().invalidations());
+
+      lua.run("set(2.5)");
+      runUntilCompiled(lua, "double", "5.0");
+      assertEquals(invalidations + 1, lua.statistics().invalidations());
+    }
+  }
+
+  private static void runUntilCompiled(Lua lua, String global, String result) {
+    long before;
+    do {
+      before = lua.interpreted(global);
+      assertEquals(result, lua.call(lua.global(global)));
+    } while (lua.interpreted(global) != before);
+  }
+
+  @Test
+  void aProxyWithFewKeysReadsAndWritesFieldsInPlace() {
+    try (Lua lua = Lua.eager()) {
+      lua.run(
+          """
+          local data = {a = 1, b = 2}
+          local function get(_, key) return data[key] end
+          local function set(_, key, value) data[key] = value end
+          proxy = setmetatable({}, {__index = get, __newindex = set})
+          function step() proxy.a = proxy.a + proxy.b return proxy.a end
+          """);
+      lua.warmUp("step");
+      assertEquals("19", lua.call(lua.global("step")));
+      assertFalse(lua.dump("step").contains("call_routine"), lua.dump("step"));
+    }
+  }
+
+  @Test
+  void aLoopOverOperatorsOfAClassMadeBesideItLooksTheClassUpOnce() {
+    try (Lua lua = Lua.eager()) {
+      lua.run(
+          """
+          function total()
+            local Class = {}
+            local function new(n) return setmetatable({n = n}, Class) end
+            function Class.__add(a, k) return new(a.n + k) end
+            local sum = new(0)
+            for i = 1, 3 do sum = sum + i end
+            return sum.n
+          end
+          """);
+      for (int i = 0; i < 12; i++) {
+        lua.warmUp("total");
+      }
+      assertEquals("6", lua.call(lua.global("total")));
+      String dump = lua.dump("total");
+      assertFalse(dump.substring(dump.indexOf("= phi")).contains("= load[value"), dump);
+    }
+  }
+
+  @Test
+  void aWeakTableOfShortLivedKeysStaysSmall() {
+    try (Lua lua = new Lua(JitOptions.Mode.OFF, false, 0)) {
+      String kilobytes =
+          lua.run(
+              """
+              local cache, most = setmetatable({}, {__mode = "k"}), 0
+              for i = 1, 600000 do
+                cache[{}] = i
+                if i % 1000 == 0 then most = math.max(most, collectgarbage("count")) end
+              end
+              return math.floor(most)
+              """);
+      assertTrue(Integer.parseInt(kilobytes) < 20_000, kilobytes);
+    }
+  }
+
   private static int deoptimizationsIn(Lua lua, String place) {
     return lua.statistics().deoptimizations().entrySet().stream()
         .filter(cause -> cause.getKey().startsWith(place))
