@@ -29,6 +29,11 @@ public enum VectorOp {
   SHIFT_RIGHT_UNSIGNED(1),
   EQUAL(2),
   LESS(2),
+  MINIMUM(2),
+  MAXIMUM(2),
+  /** The first input where it is less, and else the second: so too for NaN and for two zeros. */
+  FLOAT_MINIMUM(2),
+  FLOAT_MAXIMUM(2),
   FLOAT_EQUAL(2),
   FLOAT_LESS(2),
   FLOAT_LESS_EQUAL(2),

@@ -120,12 +120,32 @@ final class VectorBuilder {
 
   /** A conditional addition masks its addend, so that a sum waits for one operation only. */
   Node select(Node mask, Node yes, Node no) {
+    if (mask.payload() == VectorOp.XOR && mask.input(1) == broadcasts.get(graph.constant(-1))) {
+      return select(mask.input(0), no, yes);
+    }
+    VectorOp extreme = extremeOf(mask, yes, no);
+    if (extreme != null && !graph.vectorUnit().missing().contains(extreme)) {
+      return apply(extreme, yes, no);
+    }
     if (addsTo(yes, no)) {
       return apply(VectorOp.ADD, no, apply(VectorOp.AND, yes.input(1), mask));
     } else if (addsTo(no, yes)) {
       return apply(VectorOp.ADD, yes, apply(VectorOp.AND, no.input(1), not(mask)));
     }
     return blend(mask, yes, no);
+  }
+
+  /** What it is to choose between two vectors by their own order. */
+  private static @Nullable VectorOp extremeOf(Node mask, Node yes, Node no) {
+    boolean floats = mask.payload() == VectorOp.FLOAT_LESS;
+    if (!floats && mask.payload() != VectorOp.LESS) {
+      return null;
+    } else if (mask.input(0) == yes && mask.input(1) == no) {
+      return floats ? VectorOp.FLOAT_MINIMUM : VectorOp.MINIMUM;
+    } else if (mask.input(0) == no && mask.input(1) == yes) {
+      return floats ? VectorOp.FLOAT_MAXIMUM : VectorOp.MAXIMUM;
+    }
+    return null;
   }
 
   private static boolean addsTo(Node sum, Node vector) {

@@ -7,8 +7,21 @@ import java.util.Set;
 
 /** The three sizes of vector. The narrowest uses the legacy encodings, which every host has. */
 enum VectorWidth {
-  SSE(2, VectorOp.MULTIPLY, VectorOp.SHIFT_RIGHT, VectorOp.INT_TO_FLOAT, VectorOp.LESS),
-  AVX2(4, VectorOp.MULTIPLY, VectorOp.SHIFT_RIGHT, VectorOp.INT_TO_FLOAT),
+  SSE(
+      2,
+      VectorOp.MULTIPLY,
+      VectorOp.SHIFT_RIGHT,
+      VectorOp.INT_TO_FLOAT,
+      VectorOp.MINIMUM,
+      VectorOp.MAXIMUM,
+      VectorOp.LESS),
+  AVX2(
+      4,
+      VectorOp.MULTIPLY,
+      VectorOp.SHIFT_RIGHT,
+      VectorOp.INT_TO_FLOAT,
+      VectorOp.MINIMUM,
+      VectorOp.MAXIMUM),
   AVX512(8);
 
   final VectorUnit unit;
