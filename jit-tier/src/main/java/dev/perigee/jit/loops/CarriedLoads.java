@@ -25,13 +25,20 @@ public final class CarriedLoads {
 
   private CarriedLoads() {}
 
-  public static void run(Graph graph, Remarks remarks) {
+  /** Returns whether it made a phi of words, which might be unboxed. */
+  public static boolean run(Graph graph, Remarks remarks) {
     LoopForest forest = LoopForest.of(graph);
+    boolean carriesWords = false;
     for (Loop loop : forest.loops().all()) {
       if (loop.children().isEmpty() && !Polls.callsOrAllocates(loop)) {
+        int known = loop.header().phis().size();
         visit(forest, loop, remarks);
+        for (Node phi : loop.header().phis().subList(known, loop.header().phis().size())) {
+          carriesWords |= phi.type() == Type.VALUE;
+        }
       }
     }
+    return carriesWords;
   }
 
   /** Only a load that precedes every test and store is as safe, and the same, before the loop. */

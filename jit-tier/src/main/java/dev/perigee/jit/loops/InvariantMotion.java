@@ -7,6 +7,7 @@ import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Op;
 import dev.perigee.jit.ir.Type;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,13 @@ public final class InvariantMotion {
     for (Loop loop : forest.loops().all()) {
       new InvariantMotion(forest, loop, speculate, true, remarks).hoist();
     }
+  }
+
+  /** As {@link #run} with speculation, for the one loop that has this header. */
+  public static void hoist(Graph graph, Block header, Remarks remarks) {
+    LoopForest forest = LoopForest.of(graph);
+    Loop loop = Objects.requireNonNull(forest.loops().headedBy(header));
+    new InvariantMotion(forest, loop, true, true, remarks).hoist();
   }
 
   /** Moves only guards and what is harmless anywhere. */

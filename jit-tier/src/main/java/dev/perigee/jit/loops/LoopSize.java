@@ -34,6 +34,18 @@ public final class LoopSize {
     return runs == 0 ? 0 : loop.header().frequency() / runs;
   }
 
+  /** Whether it is expected to make this many trips, and calls no guest function. */
+  public static boolean isLongWithoutCalls(Loop loop, double leastTrips) {
+    for (Block block : loop.blocks()) {
+      for (Node node : block.nodes()) {
+        if (node.op() == Op.CALL) {
+          return false;
+        }
+      }
+    }
+    return trips(loop) >= leastTrips;
+  }
+
   /** Whether the loop is a vector loop or a tail, which no later pass could improve. */
   static boolean isFinished(Loop loop) {
     for (Node node : loop.header().nodes()) {

@@ -38,6 +38,8 @@ public final class Pipeline {
     CONTROL_FLOW(When.ALWAYS),
     VALUE_NUMBERING(When.CHANGED),
     JUMP_THREADING(When.ALWAYS),
+    LOOP_SPLITTING(When.LOOPS),
+    UNSWITCHING(When.LOOPS),
     PHI_UNBOXING(When.ALWAYS),
     PEELING(When.LOOPS),
     ESCAPE_ANALYSIS(When.ALWAYS),
@@ -80,6 +82,12 @@ public final class Pipeline {
         case JUMP_THREADING -> {
           return JumpThreading.run(graph);
         }
+        case LOOP_SPLITTING -> {
+          return LoopSplitting.run(graph, options.speculate(), options.remarks());
+        }
+        case UNSWITCHING -> {
+          return Unswitching.run(graph, options.speculate(), options.remarks());
+        }
         case PHI_UNBOXING -> {
           return PhiUnboxing.run(graph, options.speculate());
         }
@@ -100,7 +108,12 @@ public final class Pipeline {
           GuardMerging.run(graph);
           return false;
         }
-        case CARRIED_LOADS -> CarriedLoads.run(graph, options.remarks());
+        case CARRIED_LOADS -> {
+          if (CarriedLoads.run(graph, options.remarks())
+              && PhiUnboxing.run(graph, options.speculate())) {
+            VALUE_NUMBERING.run(graph, options);
+          }
+        }
         case LOOP_POLLS -> Polls.run(graph, options.remarks());
         case VECTORIZATION -> Vectorization.run(graph, options.remarks());
         case UNROLLING -> {
@@ -138,6 +151,9 @@ public final class Pipeline {
           Pass.VALUE_NUMBERING,
           Pass.JUMP_THREADING,
           Pass.PHI_UNBOXING,
+          Pass.VALUE_NUMBERING,
+          Pass.LOOP_SPLITTING,
+          Pass.UNSWITCHING,
           Pass.VALUE_NUMBERING,
           Pass.PEELING,
           Pass.VALUE_NUMBERING,

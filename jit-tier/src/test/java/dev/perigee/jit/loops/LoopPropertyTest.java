@@ -62,17 +62,31 @@ class LoopPropertyTest {
 
   @Test
   void loopsWithFewerPollsEndAlike() {
+    Set<String> remarks = new HashSet<>();
     for (int seed = 0; seed < PROGRAMS; seed++) {
-      Graph graph = IrParser.parse(RandomLoops.text(seed).replace("*10", "*1000"));
-      Pipeline.optimize(graph, new PassOptions(seed % 4 != 0, true, Set.of(), null));
+      // Loops are copied before escape analysis, when no state has a virtual object yet.
+      boolean copies = seed % 3 != 0;
+      String text = RandomLoops.text(seed).replace("*10", "*1000");
+      text = copies ? text.replaceAll("virtual_object.*", "box_integer 0") : text;
+      Set<String> disabled = copies ? Set.of() : Set.of("loop-splitting", "unswitching");
+      Optimized optimized = new Optimized(text);
+      Graph graph = optimized.graph;
+      Pipeline.optimize(graph, new PassOptions(seed % 4 != 0, true, disabled, null, optimized));
+      remarks.addAll(optimized.remarks);
       for (long input = seed * 8L; input < seed * 8L + 4; input++) {
-        String expected = trace(RandomLoops.graph(seed), input).events().getLast();
+        String expected = trace(IrParser.parse(text), input).events().getLast();
         Trace actual = expected.equals("cut short") ? null : trace(graph, input);
         if (actual != null && !actual.gaveUp()) {
           assertEquals(expected, actual.events().getLast(), "seed " + seed);
         }
       }
     }
+    List<String> expected =
+        List.of(
+            "unroll",
+            "take a rare path out of the loop",
+            "make a copy of the loop for each outcome of a test");
+    assertTrue(remarks.containsAll(expected), remarks::toString);
   }
 
   private void compare(Graph original, Graph optimized, int seed) {

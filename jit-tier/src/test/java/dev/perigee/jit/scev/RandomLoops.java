@@ -1,6 +1,8 @@
 package dev.perigee.jit.scev;
 
 import dev.perigee.gc.memory.Header;
+import dev.perigee.gc.memory.Memory;
+import dev.perigee.gc.memory.Region;
 import dev.perigee.jit.ir.Graph;
 import dev.perigee.jit.ir.IrInterpreter;
 import dev.perigee.jit.ir.IrParser;
@@ -59,6 +61,7 @@ public final class RandomLoops {
     heap.setSlot(64, heap.object(4, Header.RAW_WORDS, 2, input(random), input(random)));
     heap.root(a);
     heap.root(b);
+    interpreter.define("shorten", RandomLoops::shorten);
     int[] polls = {0};
     interpreter.observeSafepoints(
         _ -> {
@@ -71,6 +74,12 @@ public final class RandomLoops {
     } catch (OutOfFuel e) {
       return null;
     }
+  }
+
+  private static long shorten(long[] table) {
+    long length = Memory.loadInt(table[0], Header.LENGTH, Region.RAW);
+    Memory.storeInt(table[0], Header.LENGTH, Math.max(0, length - 1), Region.RAW);
+    return 0;
   }
 
   private static long input(Random random) {
@@ -143,15 +152,14 @@ public final class RandomLoops {
   private void body(String id) {
     for (int count = random.nextInt(1, 4); count > 0; count--) {
       String arm = "_" + names++;
-      switch (random.nextInt(16)) {
+      switch (random.nextInt(18)) {
         case 0, 1 -> {
           if (counters.size() < 6) {
             loop();
           }
         }
-        case 2 -> {
-          String odd =
-              random.nextBoolean() ? value("and %s, 1", sum) : value("less %s, 50", access());
+        case 2, 7 -> {
+          String odd = condition();
           String before = sum;
           line("branch %s -> then%s, join%s\nthen%s *5:", odd, arm, arm, arm);
           access();
@@ -168,9 +176,27 @@ public final class RandomLoops {
           line("store[u32 length] b, 12, %s", value("shift_right %s, 1", length));
         }
         case 6 -> line("guard %s #1 @%s", value("less %s, %s", index(), invariant()), state());
+        case 8 -> {
+          String before = sum;
+          String rare = value("equal %s, 0", value("and %s, 3", sum));
+          line("branch %s -> then%s, join%s\nthen%s *0.1:", rare, arm, arm, arm);
+          line("call_routine[\"shorten\" native -1] b @%s", state());
+          access();
+          line("jump -> join%s\njoin%s *10:", arm, arm);
+          sum = value("phi %s, %s", before, sum);
+        }
         default -> access();
       }
     }
+  }
+
+  private String condition() {
+    return switch (random.nextInt(4)) {
+      case 0 -> value("and %s, 1", sum);
+      case 1 -> value("less %s, %s", invariant(), invariant());
+      case 2 -> value("less %s, 9", value("load[u32 length] b, 12"));
+      default -> value("less %s, 50", access());
+    };
   }
 
   /** Gives what was loaded or stored. */
