@@ -17,6 +17,9 @@ public final class Heap implements AutoCloseable {
 
   private static final Registry OPEN_HEAPS = new Registry();
 
+  /** About what a weak entry holds: its place in the table, and a small object. */
+  private static final int WEAK_ENTRY_BYTES = 128;
+
   private final HeapOptions options;
   private final Spaces spaces;
   private final long vm;
@@ -306,7 +309,10 @@ public final class Heap implements AutoCloseable {
     minorsSinceMajor = 0;
     hasWeakContainers = outcome.metWeak();
     roots.peers().releaseDead();
-    policy.afterMajor(oldBytes(), outcome.observable(), outcome.removedEntries());
+    long heldExternally = externalBytes;
+    roots.slots().buryDead();
+    long weakGarbage = outcome.removedEntries() * WEAK_ENTRY_BYTES + heldExternally - externalBytes;
+    policy.afterMajor(oldBytes(), outcome.observable(), weakGarbage);
     long spareBytes = policy.oldLimit() - oldBytes() + policy.edenBytes();
     spaces.old.shrinkTo(spaces.old.top, spareBytes);
     spaces.large.trim(spareBytes);
@@ -314,7 +320,6 @@ public final class Heap implements AutoCloseable {
     allocationRefused = false;
     setLimits();
     majorPauses = majorPauses.plus(System.nanoTime() - start);
-    roots.slots().buryDead();
   }
 
   private Collector collector() {

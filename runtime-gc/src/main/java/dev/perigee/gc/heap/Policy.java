@@ -30,10 +30,10 @@ final class Policy {
   private static final long MIN_GROWTH = 32 << 20;
 
   /**
-   * Only a major collection clears weak entries, so a weak table keeps its garbage alive through
-   * minor ones. While majors clear this many, they come after little growth, from a small eden.
+   * Only a major collection clears weak entries and slots, so what they hold outlives minor ones.
+   * While majors free this much of it, they come after little growth, from a small eden.
    */
-  private static final int MANY_WEAK_ENTRIES = 2048;
+  private static final long MUCH_WEAK_GARBAGE = 512 << 10;
 
   private static final long MIN_GROWTH_BESIDE_WEAK_GARBAGE = 2 << 20;
 
@@ -58,6 +58,7 @@ final class Policy {
   private boolean hasExpectedWeakGarbage;
   private int pause = 200;
   private long liveBytes;
+  private long vacatedBytes;
   private boolean automatic = true;
   private long allocatedSinceMajor;
   private int idleFactor = MIN_IDLE_FACTOR;
@@ -102,8 +103,13 @@ final class Policy {
   /** The size of old, large and external data together above which a major collection is due. */
   long oldLimit() {
     long share = garbageShare(maxBytes - liveBytes);
-    long growth = Math.max(liveBytes, minGrowth) / 100 * Math.clamp(pause - 100L, 10, 1000);
+    long growth = pace() / 100 * Math.clamp(pause - 100L, 10, 1000);
     return liveBytes + (automatic ? Math.min(growth, share) : share);
+  }
+
+  /** Leaves out the room that dead weak entries have left, or their table would keep growing. */
+  private long pace() {
+    return Math.max(liveBytes - vacatedBytes, minGrowth);
   }
 
   /** Garbage counts against a large allocation, so it may fill only half of the room left. */
@@ -116,7 +122,7 @@ final class Policy {
     cheapInARow = work < edenBytes / CHEAP ? cheapInARow + 1 : 0;
     costlyWork += work > edenBytes / COSTLY ? work : 0;
     if (costlyWork >= edenBytes) {
-      boolean mayGrow = edenBytes < maxEden && edenBytes < Math.max(minGrowth, liveBytes);
+      boolean mayGrow = edenBytes < maxEden && edenBytes < pace();
       edenBytes *= mayGrow ? 2 : 1;
       costlyWork = 0;
     } else if (cheapInARow >= PATIENCE && edenBytes > MIN_EDEN) {
@@ -125,18 +131,19 @@ final class Policy {
     }
   }
 
-  void afterMajor(long live, boolean observable, long removedWeakEntries) {
+  void afterMajor(long live, boolean observable, long weakGarbage) {
     minGrowth =
-        removedWeakEntries < MANY_WEAK_ENTRIES
+        weakGarbage < MUCH_WEAK_GARBAGE
             ? Math.min(minGrowth * 4, MIN_GROWTH)
             : MIN_GROWTH_BESIDE_WEAK_GARBAGE;
-    edenBytes = Math.min(edenBytes, 2 * Long.highestOneBit(Math.max(minGrowth, live)));
     if (observable) {
       expectDeaths();
     } else if (isIdleMajorDue(live)) {
       idleFactor = Math.min(idleFactor * 2, MAX_IDLE_FACTOR);
     }
     liveBytes = live;
+    vacatedBytes = weakGarbage;
+    edenBytes = Math.min(edenBytes, 2 * Long.highestOneBit(pace()));
     allocatedSinceMajor = 0;
   }
 

@@ -18,7 +18,9 @@ public final class ScriptFunction extends LuaFunction {
   public static final int FIRST_REGISTER = 3;
 
   /** Roughly what the Java side costs, so that loading code in a loop leads to collections. */
-  private static final int BYTES_PER_INSTRUCTION = 32;
+  private static final int BYTES_PER_INSTRUCTION = 160;
+
+  private static final int BYTES_PER_FUNCTION = 600;
 
   private final Prototype prototype;
   private final Origin origin;
@@ -199,7 +201,7 @@ public final class ScriptFunction extends LuaFunction {
   }
 
   private long externalBytes() {
-    return (long) prototype.code().size() * BYTES_PER_INSTRUCTION;
+    return BYTES_PER_FUNCTION + (long) prototype.code().size() * BYTES_PER_INSTRUCTION;
   }
 
   @Override
