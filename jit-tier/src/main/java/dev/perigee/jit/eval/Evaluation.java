@@ -4,9 +4,5 @@ import dev.perigee.jit.guest.Speculation;
 import dev.perigee.jit.ir.Graph;
 import java.util.List;
 
-/**
- * A function's graph, and the speculations on which it is right.
- *
- * @param heldBack whether a call was left alone only because of {@link PartialEvaluator#HURRY}
- */
-public record Evaluation(Graph graph, List<Speculation> speculations, boolean heldBack) {}
+/** A function's graph, and the speculations on which it is right. */
+public record Evaluation(Graph graph, List<Speculation> speculations) {}

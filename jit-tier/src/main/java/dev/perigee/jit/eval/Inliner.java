@@ -32,7 +32,6 @@ final class Inliner {
   private final Map<GuestFunction, Integer> sizes = new IdentityHashMap<>();
   private double hottest = 1;
   private int spent;
-  private boolean heldBack;
 
   Inliner(Scope root, Set<String> disabled, InliningLog log) {
     this.disabled = disabled;
@@ -96,13 +95,7 @@ final class Inliner {
     if (share < Math.max(COLD_SHARE, used * used / 4)) {
       return "the call is too rare";
     }
-    boolean hurried = disabled.contains(PartialEvaluator.HURRY);
-    heldBack |= hurried;
-    return hurried ? "the compiler had other work waiting" : null;
-  }
-
-  boolean hasHeldBack() {
-    return heldBack;
+    return disabled.contains(PartialEvaluator.HURRY) ? "the compiler had other work waiting" : null;
   }
 
   private int sizeOf(GuestFunction function) {

@@ -16,7 +16,9 @@ public record Reason(String text, Action action, int firstNode, int endNode) {
     KEEP,
     /** The profile was incomplete: compile again, if this happens often. */
     RECOMPILE,
-    /** A pass guessed wrong, which no profile records: drop the code and stop guessing. */
+    /**
+     * A pass guessed wrong, which no profile records: drop the code, and in the end stop guessing.
+     */
     STOP_SPECULATING
   }
 

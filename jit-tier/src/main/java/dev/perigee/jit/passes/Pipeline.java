@@ -20,6 +20,7 @@ import dev.perigee.jit.loops.Vectorization;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.BiConsumer;
 
 /** The table of passes, and the order in which they run. */
@@ -182,7 +183,27 @@ public final class Pipeline {
           Pass.REMATERIALIZATION,
           Pass.STATEPOINT_BASES);
 
+  /** The passes that a draft gets: most of the gain for under half of the time. */
+  private static final Set<Pass> IN_DRAFTS =
+      Set.of(
+          Pass.CONTROL_FLOW,
+          Pass.VALUE_NUMBERING,
+          Pass.PHI_UNBOXING,
+          Pass.GUARD_MERGING,
+          Pass.ENTRY_POLLS,
+          Pass.BOX_SINKING,
+          Pass.DEAD_CODE);
+
   private Pipeline() {}
+
+  /** Adds the names of the passes that a draft goes without. */
+  public static void disableForDraft(Set<String> disabled) {
+    for (Pass pass : Pass.values()) {
+      if (!IN_DRAFTS.contains(pass)) {
+        disabled.add(pass.label);
+      }
+    }
+  }
 
   public static void optimize(Graph graph, PassOptions options) {
     boolean hasLoops = !new Loops(graph, new Dominators(graph)).all().isEmpty();

@@ -15,19 +15,29 @@ public final class CodeState {
   /** Code for on-stack replacement, by the pc of its loop head. */
   final Map<Integer, CompiledCode> loops = new HashMap<>(0);
 
+  private final Map<Integer, Setbacks> setbacks = new HashMap<>(0);
+
   @Nullable CompiledCode entry;
 
   /** Calls and back edges in the interpreter since the code was last dropped. */
   int heat;
 
   int threshold;
-  int recompilations;
-  boolean speculates = true;
   boolean queued;
 
   /** How many failed guards its code may have before it is compiled again. */
   int tolerance() {
     return Math.max(1, threshold / HEAT_PER_FAILURE);
+  }
+
+  /** The record of the code entered at this pc. */
+  Setbacks setbacks(int pc) {
+    Setbacks known = setbacks.get(pc);
+    if (known == null) {
+      known = new Setbacks();
+      setbacks.put(pc, known);
+    }
+    return known;
   }
 
   CodeState(GuestFunction function, int threshold) {

@@ -31,10 +31,8 @@ final class Compilation {
   /** The code that runs until this is ready: a draft, or code whose guards fail too often. */
   @Nullable CompiledCode predecessor;
 
+  /** Whether it makes a draft, with little inlining and few passes. */
   boolean hurried;
-
-  /** Whether the hurry left out something worth compiling again for. */
-  boolean heldBack;
 
   @Nullable Backend backend;
   @Nullable MachineCode code;
@@ -54,7 +52,7 @@ final class Compilation {
     this.pc = pc;
     this.program = program;
     this.options = options;
-    speculates = state.speculates;
+    speculates = state.setbacks(pc).allowsGuessing();
   }
 
   /** Leaves no back end if the host has none, and otherwise code or a failure. */
@@ -75,6 +73,7 @@ final class Compilation {
     Set<String> disabled = new HashSet<>(options.disabledPasses());
     if (hurried) {
       disabled.add(PartialEvaluator.HURRY);
+      Pipeline.disableForDraft(disabled);
     }
     Evaluation evaluation =
         PartialEvaluator.evaluate(
@@ -86,7 +85,6 @@ final class Compilation {
             disabled,
             trace == null ? InliningLog.NONE : trace);
     speculations = evaluation.speculations();
-    heldBack = evaluation.heldBack();
     if (options.dump() != null) {
       listing = new StringBuilder("== evaluated\n").append(Printer.print(evaluation.graph()));
     }
@@ -98,11 +96,7 @@ final class Compilation {
     Pipeline.optimize(
         evaluation.graph(),
         new PassOptions(
-            speculates,
-            options.strict(),
-            options.disabledPasses(),
-            trace,
-            trace == null ? remarks : trace));
+            speculates, options.strict(), disabled, trace, trace == null ? remarks : trace));
     if (listing != null) {
       listing.append("== optimized\n").append(Printer.print(evaluation.graph()));
       listing.append("== machine code\n");

@@ -21,10 +21,12 @@ public final class CompiledCode implements Speculation.Dependent {
   /** The guards that have failed for want of a profile, and how often in all. */
   final Set<Site> failedGuards = new HashSet<>(0);
 
-  int failures;
+  long failures;
 
   /** Whether a compilation that is to replace this code has been asked for. */
   boolean awaitsSuccessor;
+
+  boolean replaced;
 
   CompiledCode(Jit jit, CodeState state, int pc, MachineCode machine, List<Speculation> relied) {
     this.jit = jit;
@@ -59,6 +61,15 @@ public final class CompiledCode implements Speculation.Dependent {
       }
       jit.retire(this);
     }
+  }
+
+  boolean failsOften() {
+    return failures >= state.tolerance();
+  }
+
+  /** Whether it is a draft that has given way to better code through no fault of its own. */
+  boolean isOutgrown() {
+    return replaced && !failsOften();
   }
 
   CodeState state() {

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a context's compilations in the background, hottest first. While many functions wait, it
- * makes drafts with little inlining, and improves on those only when none does. The thread ends
- * when idle.
+ * makes drafts with little inlining and few passes, and improves on those only when none does. The
+ * thread ends when idle.
  */
 final class CompilerThread implements Runnable {
   private static final long IDLE_MILLIS = 2000;
@@ -94,9 +94,7 @@ final class CompilerThread implements Runnable {
     if (running == null) {
       return compilation.state.heat;
     }
-    return running.failures < compilation.state.tolerance()
-        ? -1
-        : (long) running.failures * CodeState.HEAT_PER_FAILURE;
+    return running.failsOften() ? running.failures * CodeState.HEAT_PER_FAILURE : -1;
   }
 
   private synchronized void finish(Compilation compilation) {

@@ -31,9 +31,6 @@ public final class Jit implements Program {
   private static final int THRESHOLD = 1000;
   private static final int EAGER_THRESHOLD = 2;
 
-  /** Code dropped more often than this waits twice as long each time, and stops guessing. */
-  private static final int PATIENT_RECOMPILATIONS = 8;
-
   private final long vm;
   private final JitOptions options;
   private final JitStatistics statistics = new JitStatistics();
@@ -196,7 +193,7 @@ public final class Jit implements Program {
     if (machine == null) {
       if (predecessor == null) {
         state.threshold = NEVER;
-      } else if (predecessor.failures >= state.tolerance()) {
+      } else if (predecessor.failsOften()) {
         predecessor.invalidate();
       } else {
         predecessor.awaitsSuccessor = false;
@@ -208,12 +205,13 @@ public final class Jit implements Program {
       current &= speculation.holds();
     }
     if (predecessor != null) {
+      predecessor.replaced = current;
       predecessor.invalidate();
     }
     if (!current) {
       machine.release();
       if (predecessor == null) {
-        coolDown(state);
+        coolDown(state, compilation.pc);
       }
       tell(compilation, "something that it took to be constant changed while it was compiled");
       return;
@@ -236,7 +234,7 @@ public final class Jit implements Program {
       // The next call should compile the function, and an outer loop must earn its own code.
       state.heat = state.threshold - Math.min(state.threshold, THRESHOLD / 50);
     }
-    if (compilation.heldBack) {
+    if (compilation.hurried) {
       requestSuccessor(code);
     }
   }
@@ -324,14 +322,15 @@ public final class Jit implements Program {
       statistics.countDeoptimization(Deoptimization.at(site), options.strict());
     }
     if (action == Reason.Action.STOP_SPECULATING) {
-      code.state().speculates = false;
+      code.state().setbacks(code.pc()).countWrongGuess();
       code.invalidate();
-    } else if (++code.failures >= code.state().tolerance()) {
-      if (options.mode() == JitOptions.Mode.EAGER) {
-        code.invalidate();
-      } else {
-        requestSuccessor(code);
-      }
+      return;
+    }
+    code.failures++;
+    if (code.failsOften() && options.mode() == JitOptions.Mode.EAGER) {
+      code.invalidate();
+    } else if (code.failsOften()) {
+      requestSuccessor(code);
     }
   }
 
@@ -349,15 +348,16 @@ public final class Jit implements Program {
     if (observer != null) {
       observer.onDropped(code.machine());
     }
-    coolDown(state);
+    if (!code.isOutgrown()) {
+      coolDown(state, code.pc());
+    }
   }
 
   /** Lets the interpreter profile what the code did not know before it is compiled again. */
-  private void coolDown(CodeState state) {
+  private void coolDown(CodeState state, int pc) {
     state.heat = 0;
-    if (++state.recompilations > PATIENT_RECOMPILATIONS) {
+    if (state.setbacks(pc).countDrop()) {
       state.threshold = (int) Math.min(NEVER, state.threshold * 2L);
-      state.speculates &= state.recompilations < 2 * PATIENT_RECOMPILATIONS;
     }
   }
 
