@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Dominators {
   private static final int UNREACHABLE = -1;
 
-  private final List<Block> order;
+  private final ArrayList<Block> order;
 
   /** By block id: the place in {@link #order}, which indexes the other tables. */
   private final int[] index;
@@ -23,7 +23,7 @@ public final class Dominators {
   private final int[] parent;
   private final int[] preorder;
   private final int[] subtreeSize;
-  private final List<List<Block>> children;
+  private @Nullable List<List<Block>> children;
 
   public Dominators(Graph graph) {
     order = reversePostorder(graph);
@@ -36,17 +36,16 @@ public final class Dominators {
     parent = new int[count];
     preorder = new int[count];
     subtreeSize = new int[count];
-    children = new ArrayList<>(count);
     findParents();
     numberTree();
   }
 
   /** The reachable blocks, each before its successors except along back edges. */
-  public static List<Block> reversePostorder(Graph graph) {
-    List<Block> result = new ArrayList<>(graph.blocks().size());
+  public static ArrayList<Block> reversePostorder(Graph graph) {
+    ArrayList<Block> result = new ArrayList<>(graph.blocks().size());
     boolean[] seen = new boolean[graph.blockCount()];
     int[] followed = new int[graph.blockCount()];
-    List<Block> stack = new ArrayList<>();
+    ArrayList<Block> stack = new ArrayList<>();
     stack.add(graph.entry());
     seen[graph.entry().id()] = true;
     while (!stack.isEmpty()) {
@@ -66,7 +65,7 @@ public final class Dominators {
     return result;
   }
 
-  public List<Block> reversePostorder() {
+  public ArrayList<Block> reversePostorder() {
     return order;
   }
 
@@ -88,6 +87,14 @@ public final class Dominators {
 
   /** In reverse postorder. */
   public List<Block> children(Block block) {
+    if (children == null) {
+      children = new ArrayList<>(parent.length);
+      children.add(new ArrayList<>());
+      for (int i = 1; i < parent.length; i++) {
+        children.add(new ArrayList<>());
+        children.get(parent[i]).add(order.get(i));
+      }
+    }
     return children.get(index(block));
   }
 
@@ -110,23 +117,18 @@ public final class Dominators {
     return common;
   }
 
+  /** In a reducible graph back edges change nothing, so one sweep is enough. */
   private void findParents() {
-    Arrays.fill(parent, UNREACHABLE);
-    parent[0] = 0;
-    boolean changed = true;
-    while (changed) {
-      changed = false;
-      for (int i = 1; i < parent.length; i++) {
-        int common = UNREACHABLE;
-        for (Block predecessor : order.get(i).predecessors()) {
-          int at = index(predecessor);
-          if (at != UNREACHABLE && parent[at] != UNREACHABLE) {
-            common = common == UNREACHABLE ? at : intersect(common, at);
-          }
+    for (int i = 1; i < parent.length; i++) {
+      int common = UNREACHABLE;
+      ArrayList<Block> predecessors = order.get(i).predecessors();
+      for (int edge = 0; edge < predecessors.size(); edge++) {
+        int at = index(predecessors.get(edge));
+        if (at != UNREACHABLE && at < i) {
+          common = common == UNREACHABLE ? at : intersect(common, at);
         }
-        changed |= parent[i] != common;
-        parent[i] = common;
       }
+      parent[i] = common;
     }
   }
 
@@ -149,12 +151,9 @@ public final class Dominators {
       subtreeSize[parent[i]] += subtreeSize[i];
     }
     int[] numbered = new int[parent.length];
-    children.add(new ArrayList<>());
     for (int i = 1; i < parent.length; i++) {
       preorder[i] = preorder[parent[i]] + 1 + numbered[parent[i]];
       numbered[parent[i]] += subtreeSize[i];
-      children.add(new ArrayList<>());
-      children.get(parent[i]).add(order.get(i));
     }
   }
 }

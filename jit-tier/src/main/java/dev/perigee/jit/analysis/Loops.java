@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class Loops {
   private final Dominators dominators;
   private final @Nullable Loop[] innermost;
-  private final List<Loop> loops = new ArrayList<>();
+  private final ArrayList<Loop> loops = new ArrayList<>();
 
   public Loops(Graph graph, Dominators dominators) {
     this.dominators = dominators;
@@ -55,7 +55,7 @@ public final class Loops {
     if (header.predecessors().size() < 2) {
       return;
     }
-    List<Block> latches = new ArrayList<>();
+    ArrayList<Block> latches = new ArrayList<>();
     for (Block predecessor : header.predecessors()) {
       if (dominators.dominates(header, predecessor)) {
         latches.add(predecessor);
@@ -67,7 +67,7 @@ public final class Loops {
     Loop loop = new Loop(this, header, latches);
     loops.add(loop);
     innermost[header.id()] = loop;
-    List<Block> work = new ArrayList<>(latches);
+    ArrayList<Block> work = new ArrayList<>(latches);
     while (!work.isEmpty()) {
       Block block = work.removeLast();
       Loop inner = loopOf(block);

@@ -19,7 +19,7 @@ abstract class Flow<S extends Flow.State> {
   private static final int MAX_REENTRIES = 2000;
 
   final Emitter out;
-  private final List<S> pending = new ArrayList<>();
+  private final ArrayList<S> pending = new ArrayList<>();
   private int reentries;
 
   /** A path and where it stands. */
@@ -116,7 +116,7 @@ abstract class Flow<S extends Flow.State> {
       }
     }
     pending.remove(first);
-    List<S> group = new ArrayList<>(List.of(first));
+    ArrayList<S> group = new ArrayList<>(List.of(first));
     for (int i = 0; i < pending.size(); i++) {
       S other = pending.get(i);
       if (other.order == first.order && other.pc == first.pc && other.loop == first.loop) {
@@ -156,7 +156,7 @@ abstract class Flow<S extends Flow.State> {
   }
 
   static List<Path> pathsOf(List<? extends State> states) {
-    List<Path> paths = new ArrayList<>(states.size());
+    ArrayList<Path> paths = new ArrayList<>(states.size());
     for (State state : states) {
       paths.add(state.path);
     }

@@ -11,7 +11,6 @@ import java.lang.classfile.ClassModel;
 import java.lang.classfile.FieldModel;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.attribute.RuntimeVisibleAnnotationsAttribute;
-import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -117,8 +116,8 @@ final class JavaClass {
   }
 
   /** A field whose value compiled code may take as a constant. */
-  Field constantField(String name) {
-    Field own = declaredConstant(name);
+  JavaField constantField(String name) {
+    JavaField own = declaredConstant(name);
     if (own != null) {
       return own;
     } else if (type.getSuperclass() == null) {
@@ -127,7 +126,7 @@ final class JavaClass {
     return of(type.getSuperclass()).constantField(name);
   }
 
-  private synchronized @Nullable Field declaredConstant(String name) {
+  private synchronized @Nullable JavaField declaredConstant(String name) {
     for (FieldModel field : model.fields()) {
       if (field.fieldName().equalsString(name)) {
         Set<String> marks = annotations(field);
@@ -143,13 +142,11 @@ final class JavaClass {
     return null;
   }
 
-  private Field accessible(String name) {
+  private JavaField accessible(String name) {
     try {
-      Field field = type.getDeclaredField(name);
-      field.setAccessible(true);
-      return field;
-    } catch (NoSuchFieldException e) {
-      throw Bailout.fault("no field " + name);
+      return new JavaField(type.getDeclaredField(name));
+    } catch (NoSuchFieldException | IllegalAccessException e) {
+      throw Bailout.fault("cannot read " + name);
     }
   }
 

@@ -12,12 +12,19 @@ import org.jspecify.annotations.Nullable;
 
 /** A boundary method with its object arguments bound, called with the raw bits of the others. */
 final class JavaRoutine implements Routine.Java {
-  private final JavaMethod method;
-  private final MethodHandle handle;
+  private static final Object PASSED = new Object();
 
-  private JavaRoutine(JavaMethod method, MethodHandle handle) {
+  private final JavaMethod method;
+
+  /** The slots of a call, with {@link #PASSED} for each primitive. */
+  private final @Nullable Object[] arguments;
+
+  /** Made at the first call: most boundaries never get one, and linking generates classes. */
+  private volatile @Nullable MethodHandle handle;
+
+  private JavaRoutine(JavaMethod method, @Nullable Object[] arguments) {
     this.method = method;
-    this.handle = handle;
+    this.arguments = arguments;
   }
 
   /** The arguments are the slots of a call. */
@@ -26,14 +33,25 @@ final class JavaRoutine implements Routine.Java {
     if (shared != null) {
       return shared;
     }
+    Object[] kept = new Object[arguments.length];
+    boolean bindsObjects = false;
+    for (int i = 0; i < kept.length; i++) {
+      kept[i] = arguments[i] instanceof Node ? PASSED : arguments[i];
+      bindsObjects |= kept[i] != null && kept[i] != PASSED;
+    }
+    JavaRoutine routine = new JavaRoutine(method, kept);
+    method.boundary = bindsObjects ? null : routine;
+    return routine;
+  }
+
+  /** Threads may race here, each making an equal handle. */
+  private MethodHandle link() {
     try {
-      MethodHandle target = find(method);
-      MethodHandle bound = bindObjects(target, arguments);
-      JavaRoutine routine = new JavaRoutine(method, overBits(bound));
-      method.boundary = bound == target ? routine : null;
-      return routine;
+      MethodHandle linked = overBits(bindObjects(find(method), arguments));
+      handle = linked;
+      return linked;
     } catch (ReflectiveOperationException e) {
-      throw Bailout.fault("cannot call " + method + ": " + e);
+      throw new IllegalStateException("cannot call " + method, e);
     }
   }
 
@@ -52,7 +70,7 @@ final class JavaRoutine implements Routine.Java {
     MethodHandle bound = target;
     int position = 0;
     for (Object argument : arguments) {
-      if (argument instanceof Node) {
+      if (argument == PASSED) {
         position++;
       } else if (argument != null) {
         Object[] value = {argument == Activation.NULL ? null : argument};
@@ -113,9 +131,10 @@ final class JavaRoutine implements Routine.Java {
   }
 
   @Override
-  public long invoke(long[] arguments) {
+  public long invoke(long[] bits) {
+    MethodHandle linked = handle;
     try {
-      return (long) handle.invokeExact(arguments);
+      return (long) (linked != null ? linked : link()).invokeExact(bits);
     } catch (RuntimeException | Error e) {
       throw e;
     } catch (Throwable e) {

@@ -6,7 +6,6 @@ import dev.perigee.jit.ir.Op;
 import dev.perigee.jit.ir.Type;
 import java.lang.classfile.Opcode;
 import java.lang.reflect.Array;
-import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -211,7 +210,7 @@ final class MethodEvaluator extends Flow<Activation> {
         if (!index.isConstant()) {
           throw Bailout.fault(method + " indexes a Java array with a variable");
         }
-        Object element = Array.get(state.pop(1), (int) index.immediate());
+        Object element = elementOf(state.pop(1), (int) index.immediate());
         state.push(fromJava(element), element instanceof Long || element instanceof Double ? 2 : 1);
       }
       default -> {
@@ -221,6 +220,11 @@ final class MethodEvaluator extends Flow<Activation> {
       }
     }
     return state.pc + 1;
+  }
+
+  /** Reflection's own way is a native call. */
+  private static @Nullable Object elementOf(Object array, int index) {
+    return array instanceof Object[] objects ? objects[index] : Array.get(array, index);
   }
 
   /** Returns whether this path certainly jumps; if it only may, another path takes the jump. */
@@ -249,16 +253,12 @@ final class MethodEvaluator extends Flow<Activation> {
     if (instruction.opcode == Opcode.PUTFIELD || instruction.opcode == Opcode.PUTSTATIC) {
       throw Bailout.fault(method + " assigns " + member.name());
     }
-    if (!(instruction.resolved instanceof Field)) {
+    if (!(instruction.resolved instanceof JavaField)) {
       instruction.resolved =
           JavaClass.of(method.owner.resolve(member.owner())).constantField(member.name());
     }
     Object holder = instruction.opcode == Opcode.GETFIELD ? nonNull(state.pop(1)) : null;
-    try {
-      return fromJava(((Field) instruction.resolved).get(holder));
-    } catch (IllegalAccessException e) {
-      throw Bailout.fault("cannot read " + member.name());
-    }
+    return fromJava(((JavaField) instruction.resolved).get(holder));
   }
 
   private Object nonNull(Object receiver) {
@@ -281,16 +281,22 @@ final class MethodEvaluator extends Flow<Activation> {
     return value == null ? Activation.NULL : value;
   }
 
-  /** What a call instruction last reached, and on which class of receiver. */
+  /** What a call instruction reaches on one class of receiver, linked to what it does on others. */
   private record Callee(
-      @Nullable Class<?> receiver, @Nullable Intrinsic intrinsic, @Nullable JavaMethod method) {}
+      @Nullable Class<?> receiver,
+      @Nullable Intrinsic intrinsic,
+      @Nullable JavaMethod method,
+      @Nullable Callee next) {}
 
   private Callee resolve(JavaInstruction instruction, @Nullable Object[] arguments) {
     boolean virtual =
         instruction.opcode == Opcode.INVOKEVIRTUAL || instruction.opcode == Opcode.INVOKEINTERFACE;
     Class<?> receiver = virtual ? nonNull(arguments[0]).getClass() : null;
-    if (instruction.resolved instanceof Callee known && known.receiver() == receiver) {
-      return known;
+    Callee others = (Callee) instruction.resolved;
+    for (Callee known = others; known != null; known = known.next()) {
+      if (known.receiver() == receiver) {
+        return known;
+      }
     }
     JavaInstruction.Member member = (JavaInstruction.Member) instruction.detail;
     Intrinsic intrinsic = Intrinsic.of(member, receiver);
@@ -298,7 +304,7 @@ final class MethodEvaluator extends Flow<Activation> {
     if (intrinsic == null || intrinsic.isPlainInHelpers()) {
       target = JavaClass.of(method.owner.resolve(member.owner())).resolveCall(member, receiver);
     }
-    Callee callee = new Callee(receiver, intrinsic, target);
+    Callee callee = new Callee(receiver, intrinsic, target, others);
     instruction.resolved = callee;
     return callee;
   }

@@ -1,16 +1,18 @@
 package dev.perigee.jit.ir;
 
 import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Phis, then nodes in order, of which the last is a terminator. The lists are live. */
+/**
+ * Phis, then nodes in order, of which the last is a terminator. The lists are live. Their class is
+ * named so that C1, which compiles most of the compiler, can inline their methods.
+ */
 public final class Block {
   private final int id;
-  private final List<Node> phis = new ArrayList<>(0);
-  private final List<Node> nodes = new ArrayList<>();
-  private final List<Block> predecessors = new ArrayList<>(2);
-  private final List<Block> successors = new ArrayList<>(2);
+  private final ArrayList<Node> phis = new ArrayList<>(0);
+  private final ArrayList<Node> nodes = new ArrayList<>();
+  private final ArrayList<Block> predecessors = new ArrayList<>(2);
+  private final ArrayList<Block> successors = new ArrayList<>(2);
   private double frequency;
   private boolean headsTail;
   private @Nullable Object loopPosition;
@@ -25,19 +27,19 @@ public final class Block {
     return id;
   }
 
-  public List<Node> phis() {
+  public ArrayList<Node> phis() {
     return phis;
   }
 
-  public List<Node> nodes() {
+  public ArrayList<Node> nodes() {
     return nodes;
   }
 
-  public List<Block> predecessors() {
+  public ArrayList<Block> predecessors() {
     return predecessors;
   }
 
-  public List<Block> successors() {
+  public ArrayList<Block> successors() {
     return successors;
   }
 

@@ -2,7 +2,6 @@ package dev.perigee.jit.ir;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class Graph {
   private final String name;
   private final @Nullable Routine helper;
-  private final List<Block> blocks = new ArrayList<>();
+  private final ArrayList<Block> blocks = new ArrayList<>();
   private final ConstantPool integers = new ConstantPool(this, Type.INT);
   private final ConstantPool floats = new ConstantPool(this, Type.FLOAT);
   private final Map<Integer, Node> heapConstants = new HashMap<>();
@@ -43,7 +42,7 @@ public final class Graph {
   }
 
   /** The live list, entry first and otherwise in no particular order. */
-  public List<Block> blocks() {
+  public ArrayList<Block> blocks() {
     return blocks;
   }
 

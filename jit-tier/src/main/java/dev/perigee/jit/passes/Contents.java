@@ -6,14 +6,16 @@ import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Op;
 import dev.perigee.jit.ir.Type;
 import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What memory is known to hold at one place: a short list, whose oldest entries are forgotten. */
 final class Contents {
   private static final int MAX_ENTRIES = 96;
 
-  private final List<Entry> entries;
+  private ArrayList<Entry> entries;
+
+  /** Most blocks change nothing, so a copy shares the list until one of the two does. */
+  private boolean shared;
 
   /** Allocations later than this time have not been through a safepoint. */
   int lastSafepoint;
@@ -36,12 +38,18 @@ final class Contents {
   }
 
   Contents(Contents other) {
-    entries = new ArrayList<>(other.entries);
+    entries = other.entries;
+    shared = true;
+    other.shared = true;
     lastSafepoint = other.lastSafepoint;
   }
 
   /** The live list. */
-  List<Entry> entries() {
+  ArrayList<Entry> entries() {
+    if (shared) {
+      entries = new ArrayList<>(entries);
+      shared = false;
+    }
     return entries;
   }
 
@@ -60,7 +68,7 @@ final class Contents {
   }
 
   void add(Node base, Node offset, Access access, Node value) {
-    if (entries.size() == MAX_ENTRIES) {
+    if (entries().size() == MAX_ENTRIES) {
       entries.subList(0, MAX_ENTRIES / 4).clear();
     }
     entries.add(new Entry(base, offset, access, value));
@@ -70,14 +78,14 @@ final class Contents {
   void replaceValue(Node loaded, Node constant) {
     for (int i = entries.size() - 1; i >= 0; i--) {
       if (entries.get(i).value() == loaded) {
-        entries.set(i, entries.get(i).holding(constant));
+        entries().set(i, entries.get(i).holding(constant));
       }
     }
   }
 
   void forgetRegions(long regions) {
     int kept = 0;
-    for (Entry entry : entries) {
+    for (Entry entry : entries()) {
       Region region = entry.access().region();
       if (region.immutable() || (region.mask() & regions) == 0) {
         entries.set(kept++, entry);
@@ -98,7 +106,7 @@ final class Contents {
       Entry entry = entries.get(i);
       boolean ofObjects = entry.base().type() == Type.VALUE && load.input(0).type() == Type.VALUE;
       if (!ofObjects || offsetsMayMeet(entry, load)) {
-        entries.remove(i);
+        entries().remove(i);
       }
     }
   }

@@ -32,7 +32,7 @@ final class ControlFlow {
     ControlFlow pass = new ControlFlow(graph);
     removeUnreachable(graph);
     pass.removeRedundantPhis();
-    List<Block> blocks = graph.blocks();
+    ArrayList<Block> blocks = graph.blocks();
     for (int i = blocks.size() - 1; i >= 0; i--) {
       pass.simplifyTerminator(blocks.get(i));
     }
@@ -63,7 +63,7 @@ final class ControlFlow {
     for (boolean changed = true; changed; ) {
       changed = false;
       for (Block block : graph.blocks()) {
-        List<Node> phis = block.phis();
+        ArrayList<Node> phis = block.phis();
         for (int i = phis.size() - 1; i >= 0; i--) {
           Node only = onlyInput(phis.get(i));
           if (only != null) {
@@ -131,7 +131,7 @@ final class ControlFlow {
 
   /** Whether a block does nothing that its deoptimization needs. */
   private static boolean canBeSkipped(Block block, Node exit) {
-    List<Node> nodes = block.nodes();
+    ArrayList<Node> nodes = block.nodes();
     for (int i = 0; i < nodes.size() - 1; i++) {
       Op op = nodes.get(i).op();
       if (op.kind() != Op.Kind.PURE && op != Op.LOAD) {
@@ -153,7 +153,7 @@ final class ControlFlow {
   }
 
   private void mergeLines() {
-    List<Block> kept = new ArrayList<>();
+    ArrayList<Block> kept = new ArrayList<>();
     for (Block block : graph.blocks()) {
       if (block.nodes().isEmpty()) {
         continue;

@@ -6,13 +6,12 @@ import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Op;
 import dev.perigee.jit.ir.Routine;
 import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Drops every node that no effect and no terminator needs, cycles of phis included. */
 public final class DeadCode {
   private final boolean[] live;
-  private final List<Node> work = new ArrayList<>();
+  private final ArrayList<Node> work = new ArrayList<>();
 
   private DeadCode(Graph graph) {
     live = new boolean[graph.nodeCount()];
@@ -59,7 +58,7 @@ public final class DeadCode {
     }
   }
 
-  private void sweep(List<Node> nodes) {
+  private void sweep(ArrayList<Node> nodes) {
     int kept = 0;
     for (int i = 0; i < nodes.size(); i++) {
       Node node = nodes.get(i);

@@ -5,7 +5,7 @@ import dev.perigee.jit.ir.Graph;
 import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Op;
 import dev.perigee.jit.ir.Type;
-import java.util.List;
+import java.util.ArrayList;
 
 /** Changes to a graph's edges that keep its phis right. */
 final class Edits {
@@ -40,7 +40,7 @@ final class Edits {
 
   /** Adds a node at the end of a block, but before a checkpoint that is to stay last. */
   static Node append(Block block, Node node) {
-    List<Node> nodes = block.nodes();
+    ArrayList<Node> nodes = block.nodes();
     int at = nodes.size() - 1;
     nodes.add(at > 0 && nodes.get(at - 1).op() == Op.CHECKPOINT ? at - 1 : at, node);
     node.setBlock(block);

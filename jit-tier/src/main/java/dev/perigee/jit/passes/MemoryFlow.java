@@ -9,6 +9,7 @@ import dev.perigee.jit.ir.Node;
 import dev.perigee.jit.ir.Op;
 import dev.perigee.jit.ir.Routine;
 import dev.perigee.jit.ir.Type;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +70,7 @@ final class MemoryFlow {
   }
 
   private void intersect(Block block, List<Block> live) {
-    List<Contents.Entry> entries = current.entries();
+    ArrayList<Contents.Entry> entries = current.entries();
     Node[] values = new Node[live.size()];
     int kept = 0;
     for (Contents.Entry entry : entries) {
@@ -133,7 +134,7 @@ final class MemoryFlow {
    * {@code inOrder} says that the walk has met the store's base.
    */
   void forgetStore(Node store, @Nullable Node previous, boolean inOrder) {
-    List<Contents.Entry> entries = current.entries();
+    ArrayList<Contents.Entry> entries = current.entries();
     Access access = store.payload(Access.class);
     int kept = 0;
     for (Contents.Entry entry : entries) {

@@ -106,7 +106,7 @@ final class ValueNumbering extends Builder {
 
   /** Returns whether anything reaches the block's end. */
   private boolean visit(Block block) {
-    List<Block> live = new ArrayList<>(2);
+    ArrayList<Block> live = new ArrayList<>(2);
     for (Block predecessor : block.predecessors()) {
       if (passed[predecessor.id()] && leadsTo(predecessor, block)) {
         live.add(predecessor);
@@ -163,7 +163,7 @@ final class ValueNumbering extends Builder {
   }
 
   private void numberPhis(Block block) {
-    List<Node> phis = block.phis();
+    ArrayList<Node> phis = block.phis();
     for (int i = phis.size() - 1; i >= 0; i--) {
       Node phi = phis.get(i);
       memory.meet(phi);
