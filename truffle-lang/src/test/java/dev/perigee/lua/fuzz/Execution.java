@@ -15,6 +15,7 @@ import dev.perigee.lua.lib.base.CoroutineLibrary;
 import dev.perigee.lua.lib.debug.DebugLibrary;
 import dev.perigee.lua.lib.math.MathLibrary;
 import dev.perigee.lua.lib.string.StringLibrary;
+import dev.perigee.lua.lib.string.Utf8Library;
 import dev.perigee.lua.lib.table.TableLibrary;
 import dev.perigee.lua.parser.Parser;
 import dev.perigee.lua.runtime.LuaContext;
@@ -50,6 +51,7 @@ final class Execution {
       CoroutineLibrary.open(context);
       TableLibrary.open(context);
       StringLibrary.open(context);
+      Utf8Library.open(context);
       MathLibrary.open(context);
       DebugLibrary.open(context);
       if (setup.races()) {
