@@ -25,7 +25,10 @@ import dev.perigee.lua.runtime.LuaContext;
  */
 public abstract class BuiltinNode extends InstructionNode {
   /** The first path that a subclass may use. */
-  protected static final int SUBCLASS_PATH = 1 << 16;
+  protected static final int SUBCLASS_PATH = 1 << 17;
+
+  /** A number has been given as a string. */
+  private static final int NUMERAL = 1 << 16;
 
   /** Four paths for each of the first arguments; later ones share theirs. */
   private static final int INTEGER = 1;
@@ -108,6 +111,10 @@ public abstract class BuiltinNode extends InstructionNode {
     } else if (Word.isFloat(value) && Conversions.isIntegral(value)) {
       return Conversions.toInteger(value);
     }
+    long spelled = spelledNumber(vm, value);
+    if (spelled != Word.NIL && Conversions.isIntegral(spelled)) {
+      return Conversions.toInteger(spelled);
+    }
     CompilerDirectives.transferToInterpreter();
     return Checks.integer(context, index, exactArgument(vm, index));
   }
@@ -124,8 +131,21 @@ public abstract class BuiltinNode extends InstructionNode {
     } else if (isInteger(vm, index)) {
       return Word.asInteger(value);
     }
+    long spelled = spelledNumber(vm, value);
+    if (spelled != Word.NIL) {
+      return Values.toFloat(spelled);
+    }
     CompilerDirectives.transferToInterpreter();
     return Values.toFloat(Checks.number(context, index, exactArgument(vm, index)));
+  }
+
+  /** The number that a string spells, or nil. */
+  private long spelledNumber(long vm, long value) {
+    if (!Values.isString(value)) {
+      return Word.NIL;
+    }
+    enter(NUMERAL);
+    return Conversions.toNumber(vm, value);
   }
 
   protected final long string(long vm, int index) {

@@ -1,11 +1,14 @@
 package dev.perigee.lua.builtins;
 
 import com.oracle.truffle.api.CompilerDirectives;
+import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
 import dev.perigee.gc.memory.Word;
 import dev.perigee.gc.stack.Frame;
 import dev.perigee.jit.guest.Control;
 import dev.perigee.jit.guest.HeapConstant;
 import dev.perigee.jit.guest.InstructionNode;
+import dev.perigee.jit.guest.Pure;
+import dev.perigee.jit.guest.ReturnsWord;
 import dev.perigee.lua.heap.Cells;
 import dev.perigee.lua.heap.LuaError;
 import dev.perigee.lua.heap.LuaType;
@@ -75,9 +78,9 @@ public enum CoroutineSwitch implements Builtin {
       return Handover.isSuspended(Userdata.recordOf(thread)) && Nesting.canResume(vm);
     }
 
-    /** Why the held coroutine cannot be resumed. */
-    static String obstacle(long vm, long frame) {
-      return switch (held(vm, frame).status()) {
+    /** Why a coroutine cannot be resumed. */
+    static String obstacle(long vm, long thread) {
+      return switch (Coroutine.of(vm, thread).status()) {
         case DEAD -> "cannot resume dead coroutine";
         case SUSPENDED -> "C stack overflow";
         default -> "cannot resume non-suspended coroutine";
@@ -99,6 +102,9 @@ public enum CoroutineSwitch implements Builtin {
   }
 
   private static final class Resume extends Switch {
+    private static final int REFUSED = SUBCLASS_PATH;
+    private static final int FAILED = SUBCLASS_PATH << 1;
+
     Resume(BuiltinFunction function) {
       super(function);
     }
@@ -107,8 +113,8 @@ public enum CoroutineSwitch implements Builtin {
     public int execute(long vm, long frame) {
       long thread = holdArgument(vm, frame);
       if (!canResume(vm, thread)) {
-        CompilerDirectives.transferToInterpreter();
-        return results(vm, Word.FALSE, Strings.of(vm, obstacle(vm, frame)));
+        enter(REFUSED);
+        return results(vm, Word.FALSE, refusal(vm, thread));
       }
       ValueLists.shift(vm, -1);
       Handover.enter(vm, thread, true);
@@ -118,12 +124,19 @@ public enum CoroutineSwitch implements Builtin {
     @Override
     public int resume(long vm, long frame) {
       if (hasFailed(frame)) {
-        CompilerDirectives.transferToInterpreter();
-        return results(vm, Word.FALSE, held(vm, frame).error());
+        enter(FAILED);
+        return results(vm, Word.FALSE, Handover.error(Userdata.recordOf(Frame.get(frame, THREAD))));
       }
       receive(vm);
       ValueLists.prepend(vm, Word.TRUE);
       return Control.RETURN;
+    }
+
+    @TruffleBoundary
+    @Pure
+    @ReturnsWord
+    private static long refusal(long vm, long thread) {
+      return Strings.of(vm, obstacle(vm, thread));
     }
   }
 
@@ -139,7 +152,7 @@ public enum CoroutineSwitch implements Builtin {
       if (!Values.isThread(thread) || !canResume(vm, thread)) {
         CompilerDirectives.transferToInterpreter();
         Checks.ofType(context, 0, LuaType.THREAD, thread);
-        throw Checks.error(context, obstacle(vm, frame));
+        throw Checks.error(context, obstacle(vm, thread));
       }
       Handover.enter(vm, thread, true);
       return switchStacks(vm);

@@ -25,7 +25,10 @@ public final class Conversions {
       return Values.isNumber(value) ? value : Word.NIL;
     }
     long length = Strings.length(value);
-    boolean negative = length > 0 && Strings.byteAt(value, 0) == '-';
+    if (length == 0 || Strings.byteAt(value, 0) > '9') {
+      return Word.NIL;
+    }
+    boolean negative = Strings.byteAt(value, 0) == '-';
     long digits = 0;
     long count = 0;
     long point = -1;

@@ -6,6 +6,7 @@ import dev.perigee.gc.memory.Memory;
 import dev.perigee.gc.memory.Region;
 import dev.perigee.gc.memory.Vm;
 import dev.perigee.gc.memory.Word;
+import dev.perigee.jit.guest.Control;
 import dev.perigee.jit.guest.Helper;
 import dev.perigee.jit.guest.Pure;
 import dev.perigee.jit.guest.ReturnsWord;
@@ -103,7 +104,7 @@ public final class Fields {
   public static boolean trySet(long vm, long table, long key, long value) {
     long answer = ask(vm, table, key);
     if ((answer & WATCHED) != 0) {
-      return false;
+      return trySetUnseen(vm, table, key, value, answer >> 32);
     } else if (answer >> 32 == 0 && (answer & OPEN) == 0) {
       if (value == Word.NIL) {
         return true;
@@ -122,6 +123,18 @@ public final class Fields {
     return true;
   }
 
+  /** Carries out a store to a watched table if it leaves every field as it is. */
+  private static boolean trySetUnseen(long vm, long table, long key, long value, long location) {
+    if (location != 0) {
+      return load(table, location, Regions.FIELD) == value;
+    } else if (HashPart.getShortString(table, key) == Word.NIL) {
+      return value == Word.NIL;
+    }
+    // It went there before it was a name, and a traversal may be passing over it.
+    HashPart.set(vm, table, key, value);
+    return true;
+  }
+
   /** The key's location, or 0. */
   static long locate(long vm, long table, long key) {
     return ask(vm, table, key) >> 32;
@@ -133,11 +146,21 @@ public final class Fields {
 
   private static long answer(long vm, long shape, long name) {
     long entry = entryOf(shape, name);
-    return Memory.loadLong(vm, entry, Regions.LOOKUP) == (shape << 32 | name)
-        ? Memory.loadLong(vm, entry + Long.BYTES, Regions.LOOKUP)
-        : fill(vm, shape, name);
+    if (!holds(vm, entry, shape, name)) {
+      Control.unlikely();
+      entry ^= ENTRY_BYTES;
+      if (!holds(vm, entry, shape, name)) {
+        return fill(vm, shape, name);
+      }
+    }
+    return Memory.loadLong(vm, entry + Long.BYTES, Regions.LOOKUP);
   }
 
+  private static boolean holds(long vm, long entry, long shape, long name) {
+    return Memory.loadLong(vm, entry, Regions.LOOKUP) == (shape << 32 | name);
+  }
+
+  /** Where an answer is put. The one that it displaces moves to the other entry of the pair. */
   private static long entryOf(long shape, long name) {
     long index = (shape << 32 | name) * 0x9E37_79B9_7F4A_7C15L >>> Long.SIZE - CACHE_BITS;
     return Vm.LANGUAGE_TABLES + index * ENTRY_BYTES;
@@ -148,6 +171,10 @@ public final class Fields {
   private static long fill(long vm, long shape, long name) {
     long answer = ObjectSpace.of(vm).shapes().at((int) shape).answer((int) name);
     long entry = entryOf(shape, name);
+    for (int at = 0; at < ENTRY_BYTES; at += Long.BYTES) {
+      long displaced = Memory.loadLong(vm, entry + at, Regions.LOOKUP);
+      Memory.storeLong(vm, (entry ^ ENTRY_BYTES) + at, displaced, Regions.LOOKUP);
+    }
     Memory.storeLong(vm, entry, shape << 32 | name, Regions.LOOKUP);
     Memory.storeLong(vm, entry + Long.BYTES, answer, Regions.LOOKUP);
     return answer;
@@ -165,6 +192,7 @@ public final class Fields {
   /** Drops one answer that has changed. */
   static void forget(long vm, long shape, long name) {
     Memory.storeLong(vm, entryOf(shape, name), 0, Regions.LOOKUP);
+    Memory.storeLong(vm, entryOf(shape, name) ^ ENTRY_BYTES, 0, Regions.LOOKUP);
   }
 
   /** Drops every answer; needed before the slots of dead shapes and names are used again. */

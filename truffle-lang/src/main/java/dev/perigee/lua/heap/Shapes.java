@@ -114,7 +114,7 @@ public final class Shapes {
   boolean tryDefine(long table, HeapConstant name, long value) {
     long vm = heap.vm();
     Shape shape = of(table);
-    if (shape.isWatched() && shape.watch().intercepts(name.slot())) {
+    if (shape.isWatched() && !shape.isOpen() && shape.watch().intercepts(name.slot())) {
       shape.watch().store(table, name.get(vm), value);
       return true;
     }

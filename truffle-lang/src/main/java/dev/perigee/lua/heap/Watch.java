@@ -1,6 +1,5 @@
 package dev.perigee.lua.heap;
 
-import dev.perigee.gc.memory.Word;
 import dev.perigee.jit.guest.HeapConstant;
 import dev.perigee.jit.guest.Speculation;
 import java.util.HashMap;
@@ -80,20 +79,19 @@ public final class Watch {
     return field == null ? 0 : field.location;
   }
 
+  /** For a store that {@link Fields#trySet} has declined, or that defines a field. */
   void store(long target, long key, long value) {
     int name = (int) Strings.name(key);
     int location = shape.locationOf(name);
     if (location != 0) {
-      if (Fields.load(target, location, Regions.FIELD) != value) {
-        Field field = field(name);
-        field.changes += field.unchanged == null ? 1 : MAX_CHANGES;
-        field.invalidate();
-        Fields.store(vm, target, location, value, Regions.FIELD);
-        Fields.forget(vm, shape.slot(), name);
-      }
+      Field field = field(name);
+      field.changes += field.unchanged == null ? 1 : MAX_CHANGES;
+      field.invalidate();
+      Fields.store(vm, target, location, value, Regions.FIELD);
+      Fields.forget(vm, shape.slot(), name);
     } else if (name != Shape.NO_NAME && fieldCount() < MAX_FIELDS) {
       add(target, name, key, value);
-    } else if (value != Word.NIL) {
+    } else {
       if (!open) {
         becomeOpen();
       }
@@ -102,21 +100,16 @@ public final class Watch {
   }
 
   private void add(long target, int name, long key, long value) {
-    if (HashPart.getShortString(target, key) != Word.NIL) {
-      // It went there before it was a name, and a traversal may be passing over it.
-      HashPart.set(vm, target, key, value);
-    } else if (value != Word.NIL) {
-      int index = fieldCount();
-      int location = shape.family().locationOf(index);
-      Fields.makeRoom(vm, target, location);
-      shape.family().noteFieldCount(index + 1);
-      ShapeRecord.addKey(vm, record(), key, location > 0);
-      Fields.store(vm, target, location, value, Regions.FIELD);
-      Field field = field(name);
-      field.location = location;
-      field.invalidate();
-      Fields.forget(vm, shape.slot(), name);
-    }
+    int index = fieldCount();
+    int location = shape.family().locationOf(index);
+    Fields.makeRoom(vm, target, location);
+    shape.family().noteFieldCount(index + 1);
+    ShapeRecord.addKey(vm, record(), key, location > 0);
+    Fields.store(vm, target, location, value, Regions.FIELD);
+    Field field = field(name);
+    field.location = location;
+    field.invalidate();
+    Fields.forget(vm, shape.slot(), name);
   }
 
   private void becomeOpen() {

@@ -82,12 +82,13 @@ abstract class OrderNode extends ComparisonNode {
     if (handler != Word.NIL) {
       return call.call(vm, frame, handler, a, b);
     }
-    CompilerDirectives.transferToInterpreter();
     if (fallback == null) {
+      CompilerDirectives.transferToInterpreterAndInvalidate();
       fallback = new MetamethodCall(this, Metamethod.LT);
     }
     handler = orEqual ? fallback.find(vm, b, a) : Word.NIL;
     if (handler == Word.NIL) {
+      CompilerDirectives.transferToInterpreter();
       return Failures.comparison(this, a, b);
     }
     Frame.set(frame, ScriptFunction.SCRATCH_REGISTER, Word.TRUE);

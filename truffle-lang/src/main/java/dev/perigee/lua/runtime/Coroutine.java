@@ -95,7 +95,7 @@ public final class Coroutine implements Peer {
 
   /** Only if it {@link #hasFailed}. */
   public long error() {
-    return Handover.get(record, Handover.ERROR);
+    return Handover.error(record);
   }
 
   /** Forgets the error, once closing has reported it. */

@@ -61,7 +61,11 @@ public final class Handover {
   }
 
   public static boolean hasFailed(long record) {
-    return get(record, ERROR) != Word.NONE;
+    return error(record) != Word.NONE;
+  }
+
+  public static long error(long record) {
+    return get(record, ERROR);
   }
 
   /** The running coroutine resumes {@code thread}. */

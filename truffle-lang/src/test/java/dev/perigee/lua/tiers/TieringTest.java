@@ -227,6 +227,24 @@ class TieringTest {
   }
 
   @Test
+  void storesThatLeaveAWatchedTableAsItIsStayCompiled() {
+    try (Lua lua = Lua.eager()) {
+      lua.run(
+          """
+          mode = "fast"
+          function reset() mode = "fast" missing = nil return mode end
+          """);
+      lua.warmUp("reset");
+      long deoptimizations = lua.statistics().exits(Exit.DEOPTIMIZE);
+
+      assertEquals("fast", lua.call(lua.global("reset")));
+
+      assertEquals(deoptimizations, lua.statistics().exits(Exit.DEOPTIMIZE));
+      assertEquals("fast,nil", lua.run("mode, missing = 1, 2 return reset(), tostring(missing)"));
+    }
+  }
+
+  @Test
   void aProxyWithFewKeysReadsAndWritesFieldsInPlace() {
     try (Lua lua = Lua.eager()) {
       lua.run(
