@@ -2,7 +2,6 @@ package dev.perigee.lua.nodes;
 
 import com.oracle.truffle.api.CompilerDirectives;
 import dev.perigee.gc.memory.Word;
-import dev.perigee.jit.guest.ProfiledNode;
 import dev.perigee.lua.heap.Metamethod;
 import dev.perigee.lua.heap.ValueLists;
 import dev.perigee.lua.heap.Values;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * One step of {@code object[key]}: a raw read and, failing that, the {@code __index} metamethod,
  * whose table has a step of its own.
  */
-abstract class Reader extends ProfiledNode {
+abstract class Reader extends AccessStep {
   /** The first path that a subclass may use. */
   static final int SUBCLASS_PATH = 64;
 
@@ -23,14 +22,11 @@ abstract class Reader extends ProfiledNode {
   private static final int FUNCTION = 16;
 
   final Destination owner;
-  final int depth;
-  @Child private @Nullable MetamethodLookup index;
   @Child private @Nullable Reader next;
-  @Child private @Nullable CallSite handlerCall;
 
   Reader(Destination owner, int depth) {
+    super(owner.function(), owner.pc(), Metamethod.INDEX, depth);
     this.owner = owner;
-    this.depth = depth;
   }
 
   /** In compiled code it must deoptimize if the value is no table. */
@@ -43,10 +39,9 @@ abstract class Reader extends ProfiledNode {
     long handler;
     if (mayEnter(NOT_A_TABLE) && !Values.isTable(object)) {
       enter(NOT_A_TABLE);
-      handler = index().of(vm, object);
+      handler = handlers().of(vm, object);
       if (handler == Word.NIL) {
-        CompilerDirectives.transferToInterpreter();
-        return Failures.index(owner.function(), owner.pc(), object, depth == 0);
+        return fail(object);
       }
     } else {
       long value = rawGet(vm, object, key);
@@ -55,7 +50,7 @@ abstract class Reader extends ProfiledNode {
         return owner.deliver(vm, frame, value);
       }
       enter(ABSENT);
-      handler = index().ofTable(vm, object);
+      handler = handlers().ofTable(vm, object);
       if (handler == Word.NIL) {
         enter(NO_HANDLER);
         return owner.deliver(vm, frame, Word.NIL);
@@ -67,25 +62,13 @@ abstract class Reader extends ProfiledNode {
   private int follow(long vm, long frame, long handler, long object, long key) {
     if (mayEnter(FUNCTION) && Values.isFunction(handler)) {
       enter(FUNCTION);
-      if (handlerCall == null) {
-        CompilerDirectives.transferToInterpreterAndInvalidate();
-        handlerCall = new CallSite(owner.function(), owner.pc(), false);
-      }
       ValueLists.set(vm, object, key);
-      return handlerCall.call(vm, frame, handler, Arguments.READY);
+      return callHandler(vm, frame, handler);
     }
     if (next == null) {
       CompilerDirectives.transferToInterpreterAndInvalidate();
       next = createNext();
     }
     return next.read(vm, frame, handler, key);
-  }
-
-  private MetamethodLookup index() {
-    if (index == null) {
-      CompilerDirectives.transferToInterpreterAndInvalidate();
-      index = new MetamethodLookup(owner.function(), Metamethod.INDEX);
-    }
-    return index;
   }
 }

@@ -3,7 +3,6 @@ package dev.perigee.lua.nodes;
 import com.oracle.truffle.api.CompilerDirectives;
 import dev.perigee.gc.memory.Word;
 import dev.perigee.jit.guest.Control;
-import dev.perigee.jit.guest.ProfiledNode;
 import dev.perigee.lua.heap.Metamethod;
 import dev.perigee.lua.heap.Tables;
 import dev.perigee.lua.heap.ValueLists;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * One step of {@code object[key] = value}: a raw store unless the key is absent and there is a
  * {@code __newindex}, whose table has a step of its own.
  */
-abstract class Writer extends ProfiledNode {
+abstract class Writer extends AccessStep {
   /** The first path that a subclass may use. */
   static final int SUBCLASS_PATH = 16;
 
@@ -24,14 +23,11 @@ abstract class Writer extends ProfiledNode {
   private static final int NO_HANDLER = 8;
 
   final ScriptNode owner;
-  final int depth;
-  @Child private @Nullable MetamethodLookup newIndex;
   @Child private @Nullable Writer next;
-  @Child private @Nullable CallSite handlerCall;
 
   Writer(ScriptNode owner, int depth) {
+    super(owner.function, owner.pc, Metamethod.NEWINDEX, depth);
     this.owner = owner;
-    this.depth = depth;
   }
 
   /**
@@ -49,18 +45,13 @@ abstract class Writer extends ProfiledNode {
     } else if (tryStore(vm, object, key, value)) {
       return owner.pc + 1;
     }
-    long handler = newIndex().of(vm, object);
+    long handler = handlers().of(vm, object);
     if (handler == Word.NIL) {
-      CompilerDirectives.transferToInterpreter();
-      return Failures.index(owner.function, owner.pc, object, depth == 0);
+      return fail(object);
     } else if (mayEnter(FUNCTION) && Values.isFunction(handler)) {
       enter(FUNCTION);
-      if (handlerCall == null) {
-        CompilerDirectives.transferToInterpreterAndInvalidate();
-        handlerCall = new CallSite(owner.function, owner.pc, false);
-      }
       ValueLists.set(vm, object, key, value);
-      return handlerCall.call(vm, frame, handler, Arguments.READY);
+      return callHandler(vm, frame, handler);
     }
     if (next == null) {
       CompilerDirectives.transferToInterpreterAndInvalidate();
@@ -71,7 +62,7 @@ abstract class Writer extends ProfiledNode {
 
   /** Whether the table has a {@code __newindex}. */
   final boolean intercepts(long vm, long table) {
-    if (Values.ownMetatable(table) == Word.NIL || newIndex().ofTable(vm, table) == Word.NIL) {
+    if (Values.ownMetatable(table) == Word.NIL || handlers().ofTable(vm, table) == Word.NIL) {
       enter(NO_HANDLER);
       return false;
     }
@@ -91,13 +82,5 @@ abstract class Writer extends ProfiledNode {
       Tables.set(vm, table, key, value);
     }
     return true;
-  }
-
-  private MetamethodLookup newIndex() {
-    if (newIndex == null) {
-      CompilerDirectives.transferToInterpreterAndInvalidate();
-      newIndex = new MetamethodLookup(owner.function, Metamethod.NEWINDEX);
-    }
-    return newIndex;
   }
 }
