@@ -27,6 +27,11 @@ public final class Memory {
     }
   }
 
+  /** Uninitialized memory outside every heap, for a table that lasts as long as the process. */
+  public static long allocateForever(long bytes) {
+    return UNSAFE.allocateMemory(bytes);
+  }
+
   /** Zero-extends. */
   public static long loadByte(long base, long offset, Region region) {
     return Byte.toUnsignedLong(UNSAFE.getByte(base + offset));

@@ -1,14 +1,19 @@
 package dev.perigee.lua.number;
 
 import com.oracle.truffle.api.CompilerDirectives.TruffleBoundary;
+import dev.perigee.jit.guest.Helper;
+import dev.perigee.jit.guest.Pure;
 
 /**
  * The numeric operations in which Lua differs from Java.
  *
- * <p>The JIT partially evaluates these methods, so outside the boundaries they neither loop,
- * allocate nor throw.
+ * <p>The JIT partially evaluates these methods, so outside the boundaries they neither allocate nor
+ * throw, and only helpers loop.
  */
 public final class Arithmetic {
+  static final int FRACTION_BITS = Double.PRECISION - 1;
+  static final long LEADING_BIT = 1L << FRACTION_BITS;
+
   private static final double TWO_TO_52 = 0x1p52;
   private static final double TWO_TO_63 = 0x1p63;
 
@@ -72,12 +77,12 @@ public final class Arithmetic {
       return a * a;
     }
     if (b == 0.5 && a > 0) {
-      return Math.sqrt(a); // What Math.pow answers too.
+      return Math.sqrt(a);
     }
     if (a == 2 && Math.floor(b) == b && Math.abs(b) < Double.MAX_EXPONENT) {
-      return Double.longBitsToDouble((long) b + Double.MAX_EXPONENT << Double.PRECISION - 1);
+      return Double.longBitsToDouble((long) b + Double.MAX_EXPONENT << FRACTION_BITS);
     }
-    return generalPower(a, b);
+    return Logarithm.power(a, b);
   }
 
   /** {@code value << count}; a negative count shifts right. */
@@ -129,18 +134,44 @@ public final class Arithmetic {
     return (double) a == b && b != TWO_TO_63 && a == (long) b;
   }
 
-  /** C's {@code fmod}. */
-  @TruffleBoundary
+  /** C's {@code fmod}, by long division of the significands. */
+  @Helper
+  @Pure
   public static double truncatedRemainder(double a, double b) {
-    return withNanOfC(a % b, a, b);
+    if (Math.abs(a) < Math.abs(b)) {
+      return a;
+    } else if (!(Math.abs(a) <= Double.MAX_VALUE && Math.abs(b) >= Double.MIN_NORMAL)) {
+      return rareRemainder(a, b);
+    }
+    long bitsOfA = Double.doubleToRawLongBits(a) & Long.MAX_VALUE;
+    long bitsOfB = Double.doubleToRawLongBits(b) & Long.MAX_VALUE;
+    long divisor = significand(bitsOfB);
+    long remainder = significand(bitsOfA);
+    long places = (bitsOfA >> FRACTION_BITS) - (bitsOfB >> FRACTION_BITS);
+    int room = Long.SIZE - 1 - Double.PRECISION;
+    for (; places > room; places -= room) {
+      remainder = (remainder << room) % divisor;
+    }
+    remainder = (remainder << places) % divisor;
+    double scale = Double.longBitsToDouble(bitsOfB & -LEADING_BIT);
+    return withSignOf(remainder / TWO_TO_52 * scale, a);
   }
 
   @TruffleBoundary
-  private static double generalPower(double a, double b) {
-    if (a == 1 || (a == -1 && Double.isInfinite(b))) {
-      return 1; // As in C; Java answers NaN.
-    }
-    return withNanOfC(Math.pow(a, b), a, b);
+  @Pure
+  private static double rareRemainder(double a, double b) {
+    return withNanOfC(a % b, a, b);
+  }
+
+  /** The 53 bits of a normal float, as an integer. */
+  static long significand(long bits) {
+    return bits & LEADING_BIT - 1 | LEADING_BIT;
+  }
+
+  /** {@link Math#copySign} for a magnitude whose own sign is clear. */
+  static double withSignOf(double magnitude, double model) {
+    long sign = Double.doubleToRawLongBits(model) & Long.MIN_VALUE;
+    return Double.longBitsToDouble(Double.doubleToRawLongBits(magnitude) | sign);
   }
 
   /** Gives a NaN result the sign that it has in C: an operand's, or else that of x86. */

@@ -48,6 +48,18 @@ class ArithmeticTest {
   }
 
   @Test
+  void truncatedRemaindersAreExactAtAnyDistance() {
+    Random random = new Random(2);
+    for (int i = 0; i < 20_000; i++) {
+      double b = Double.longBitsToDouble(random.nextLong() & -1L << random.nextInt(53));
+      double near = Math.scalb(b * random.nextInt(-99, 99), random.nextInt(-9, 30));
+      for (double a : new double[] {near, near / 7, Double.longBitsToDouble(random.nextLong())}) {
+        assertEquals(a % b, Arithmetic.truncatedRemainder(a, b));
+      }
+    }
+  }
+
+  @Test
   void floatModuloFollowsTheDivisor() {
     assertEquals(-0.5, Arithmetic.modulo(5.5, -2));
     assertEquals(-0.0, Arithmetic.modulo(-0.0, 2));

@@ -61,8 +61,6 @@ final class ArithmeticNodes {
 
   /** The remainder of a division that truncates. */
   static final class Remainder extends BuiltinNode {
-    private static final int SIGNED = SUBCLASS_PATH;
-
     Remainder(BuiltinFunction function) {
       super(function);
     }
@@ -80,7 +78,6 @@ final class ArithmeticNodes {
       if (a >= 0 && b > 0) {
         return result(vm, Word.ofFloat(Arithmetic.modulo(a, b)));
       }
-      enter(SIGNED);
       return result(vm, Word.ofFloat(Arithmetic.truncatedRemainder(a, b)));
     }
   }

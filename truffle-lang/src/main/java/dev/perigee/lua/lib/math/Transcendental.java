@@ -5,11 +5,15 @@ import dev.perigee.gc.memory.Word;
 import dev.perigee.jit.guest.InstructionNode;
 import dev.perigee.jit.guest.Pure;
 import dev.perigee.lua.builtins.BuiltinNode;
+import dev.perigee.lua.number.Arctangent;
 import dev.perigee.lua.number.Arithmetic;
+import dev.perigee.lua.number.Exponential;
+import dev.perigee.lua.number.Logarithm;
+import dev.perigee.lua.number.Trigonometry;
 import dev.perigee.lua.runtime.Builtin;
 import dev.perigee.lua.runtime.BuiltinFunction;
 
-/** The functions that the JDK computes for both tiers, so that their results never differ. */
+/** The elementary functions. The common ones are helpers; the JDK computes the others. */
 enum Transcendental implements Builtin {
   ACOS,
   ASIN,
@@ -25,9 +29,6 @@ enum Transcendental implements Builtin {
   TAN,
   TANH;
 
-  private static final double LOG2_OF_E = 1.4426950408889634;
-  private static final double SQRT_OF_HALF = 0.7071067811865476;
-
   @Override
   public InstructionNode[] build(BuiltinFunction function) {
     return new Apply(function, this).alone();
@@ -41,25 +42,12 @@ enum Transcendental implements Builtin {
         switch (function) {
           case ACOS -> Math.acos(x);
           case ASIN -> Math.asin(x);
-          case COS -> Math.cos(x);
           case COSH -> Math.cosh(x);
-          case EXP -> Math.exp(x);
-          case LOG -> Math.log(x);
-          case LOG10 -> Math.log10(x);
-          case SIN -> Math.sin(x);
           case SINH -> Math.sinh(x);
-          case TAN -> Math.tan(x);
           case TANH -> Math.tanh(x);
-          case ATAN, LDEXP -> throw new IllegalArgumentException("takes two arguments");
+          default -> throw new IllegalArgumentException(function.name());
         };
-    boolean periodic = function == SIN || function == COS || function == TAN;
-    return Arithmetic.withNanOfC(result, x, periodic || Double.isNaN(x) ? x : Double.NaN);
-  }
-
-  @TruffleBoundary
-  @Pure
-  private static double angle(double y, double x) {
-    return Arithmetic.withNanOfC(Math.atan2(y, x), y, x);
+    return Arithmetic.withNanOfC(result, x, Double.NaN);
   }
 
   @TruffleBoundary
@@ -68,19 +56,11 @@ enum Transcendental implements Builtin {
     return Math.scalb(x, (int) exponent);
   }
 
-  @TruffleBoundary
-  @Pure
   private static double logarithm(double x, double base) {
-    if (base == 10) {
-      return apply(LOG10, x);
-    } else if (base != 2) {
-      return apply(LOG, x) / apply(LOG, base);
+    if (base == 2) {
+      return Logarithm.log2(x);
     }
-    // With the fraction around 1, powers of two are exact and nothing cancels.
-    double fraction = FloatParts.fraction(x);
-    int doublings = fraction < SQRT_OF_HALF ? 1 : 0;
-    double logOfFraction = apply(LOG, Math.scalb(fraction, doublings));
-    return Math.fma(logOfFraction, LOG2_OF_E, FloatParts.exponent(x) - doublings);
+    return base == 10 ? Logarithm.log10(x) : Logarithm.log(x) / Logarithm.log(base);
   }
 
   private static final class Apply extends BuiltinNode {
@@ -97,12 +77,22 @@ enum Transcendental implements Builtin {
     }
 
     private double compute(long vm, double x) {
-      if (kind == ATAN) {
-        return angle(x, has(vm, 1) ? number(vm, 1) : 1);
+      if (kind == SIN) {
+        return Trigonometry.sin(x);
+      } else if (kind == COS) {
+        return Trigonometry.cos(x);
+      } else if (kind == TAN) {
+        return Trigonometry.tan(x);
+      } else if (kind == EXP) {
+        return Exponential.exp(x);
+      } else if (kind == LOG) {
+        return has(vm, 1) ? logarithm(x, number(vm, 1)) : Logarithm.log(x);
+      } else if (kind == LOG10) {
+        return Logarithm.log10(x);
+      } else if (kind == ATAN) {
+        return Arctangent.angle(x, has(vm, 1) ? number(vm, 1) : 1);
       } else if (kind == LDEXP) {
         return scale(x, integer(vm, 1));
-      } else if (kind == LOG && has(vm, 1)) {
-        return logarithm(x, number(vm, 1));
       }
       return apply(kind, x);
     }
