@@ -249,18 +249,7 @@ final class VectorSelector {
               Code.VEX_VDIVPD_YMM_YMM_YMMM256,
               Code.EVEX_VDIVPD_ZMM_K1Z_ZMM_ZMMM512B64_ER);
 
-      case MINIMUM -> Code.EVEX_VPMINSQ_ZMM_K1Z_ZMM_ZMMM512B64;
-      case MAXIMUM -> Code.EVEX_VPMAXSQ_ZMM_K1Z_ZMM_ZMMM512B64;
-      case FLOAT_MINIMUM ->
-          width.pick(
-              Code.MINPD_XMM_XMMM128,
-              Code.VEX_VMINPD_YMM_YMM_YMMM256,
-              Code.EVEX_VMINPD_ZMM_K1Z_ZMM_ZMMM512B64_SAE);
-      case FLOAT_MAXIMUM ->
-          width.pick(
-              Code.MAXPD_XMM_XMMM128,
-              Code.VEX_VMAXPD_YMM_YMM_YMMM256,
-              Code.EVEX_VMAXPD_ZMM_K1Z_ZMM_ZMMM512B64_SAE);
+      case MINIMUM, MAXIMUM, FLOAT_MINIMUM, FLOAT_MAXIMUM -> codeOfExtreme(op);
       case MULTIPLY -> Code.EVEX_VPMULLQ_ZMM_K1Z_ZMM_ZMMM512B64;
       case SHIFT_LEFT ->
           width.pick(
@@ -300,6 +289,23 @@ final class VectorSelector {
               Code.EVEX_VRNDSCALEPD_ZMM_K1Z_ZMMM512B64_IMM8_SAE);
       case INT_TO_FLOAT -> Code.EVEX_VCVTQQ2PD_ZMM_K1Z_ZMMM512B64_ER;
       case SERIES, FIRST_LANE -> throw new IllegalArgumentException(op + " is selected apart");
+    };
+  }
+
+  private int codeOfExtreme(VectorOp op) {
+    return switch (op) {
+      case MINIMUM -> Code.EVEX_VPMINSQ_ZMM_K1Z_ZMM_ZMMM512B64;
+      case MAXIMUM -> Code.EVEX_VPMAXSQ_ZMM_K1Z_ZMM_ZMMM512B64;
+      case FLOAT_MINIMUM ->
+          width.pick(
+              Code.MINPD_XMM_XMMM128,
+              Code.VEX_VMINPD_YMM_YMM_YMMM256,
+              Code.EVEX_VMINPD_ZMM_K1Z_ZMM_ZMMM512B64_SAE);
+      default ->
+          width.pick(
+              Code.MAXPD_XMM_XMMM128,
+              Code.VEX_VMAXPD_YMM_YMM_YMMM256,
+              Code.EVEX_VMAXPD_ZMM_K1Z_ZMM_ZMMM512B64_SAE);
     };
   }
 }
