@@ -19,6 +19,7 @@ public final class Place implements Site {
   private final @Nullable Reason reason;
   private @Nullable InstalledCode code;
   private @Nullable List<Object> positions;
+  private int @Nullable [] constantSlots;
 
   /**
    * Describes the place where code goes on, {@code offset} bytes after its entry.
@@ -79,6 +80,14 @@ public final class Place implements Site {
       positions = Arrays.asList(all);
     }
     return positions;
+  }
+
+  @Override
+  public int[] constantSlots() {
+    if (constantSlots == null) {
+      constantSlots = state == null ? new int[0] : state.constantSlots();
+    }
+    return constantSlots;
   }
 
   @Override

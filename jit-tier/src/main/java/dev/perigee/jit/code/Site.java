@@ -20,6 +20,9 @@ public interface Site {
   /** The payloads of the site's states, outermost first. */
   List<Object> positions();
 
+  /** The slots of the heap constants in its states, which the map does not list. */
+  int[] constantSlots();
+
   /** Whether a value of a state, counted from the outermost, is an object that was never built. */
   boolean isVirtual(int stateIndex, int valueIndex);
 

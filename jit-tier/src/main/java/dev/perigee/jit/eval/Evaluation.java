@@ -4,5 +4,5 @@ import dev.perigee.jit.guest.Speculation;
 import dev.perigee.jit.ir.Graph;
 import java.util.List;
 
-/** A function's graph, and the speculations on which it is right. */
-public record Evaluation(Graph graph, List<Speculation> speculations) {}
+/** A function's graph, the speculations on which it is right, and the functions in it. */
+public record Evaluation(Graph graph, List<Speculation> speculations, int[] functionSlots) {}

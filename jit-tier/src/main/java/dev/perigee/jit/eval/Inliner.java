@@ -2,6 +2,7 @@ package dev.perigee.jit.eval;
 
 import dev.perigee.jit.guest.GuestFunction;
 import dev.perigee.jit.ir.SourcePoint;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -30,12 +31,14 @@ final class Inliner {
   private final Set<String> disabled;
   private final InliningLog log;
   private final Map<GuestFunction, Integer> sizes = new IdentityHashMap<>();
+  private final Set<GuestFunction> functions = new HashSet<>();
   private double hottest = 1;
   private int spent;
 
   Inliner(Scope root, Set<String> disabled, InliningLog log) {
     this.disabled = disabled;
     this.log = log;
+    functions.add(root.function);
     spent = sizeOf(root.function);
     if (spent > MAX_ROOT_SIZE) {
       throw Bailout.limit("too large");
@@ -57,6 +60,7 @@ final class Inliner {
       return false;
     }
     log.inlined(call, callee);
+    functions.add(callee);
     spent += sizeOf(callee);
     return true;
   }
@@ -96,6 +100,16 @@ final class Inliner {
       return "the call is too rare";
     }
     return disabled.contains(PartialEvaluator.HURRY) ? "the compiler had other work waiting" : null;
+  }
+
+  /** The slots of the root and of all that has been admitted. */
+  int[] functionSlots() {
+    int[] slots = new int[functions.size()];
+    int count = 0;
+    for (GuestFunction function : functions) {
+      slots[count++] = function.slot();
+    }
+    return slots;
   }
 
   private int sizeOf(GuestFunction function) {

@@ -67,6 +67,6 @@ public final class PartialEvaluator {
     }
     out.settlePhiTypes();
     graph.setPoint(null);
-    return new Evaluation(graph, out.speculations());
+    return new Evaluation(graph, out.speculations(), inliner.functionSlots());
   }
 }

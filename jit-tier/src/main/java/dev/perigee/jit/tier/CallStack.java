@@ -1,5 +1,7 @@
 package dev.perigee.jit.tier;
 
+import dev.perigee.gc.heap.Heap;
+import dev.perigee.gc.heap.Slots;
 import dev.perigee.gc.memory.Word;
 import dev.perigee.gc.stack.Frame;
 import dev.perigee.gc.stack.GuestStack;
@@ -303,9 +305,14 @@ public final class CallStack {
     return before ? function.liveBefore(pc) : function.liveDuringCall(pc);
   }
 
-  private static void update(long frame, Site site, LongUnaryOperator relocate) {
+  private void update(long frame, Site site, LongUnaryOperator relocate) {
     CompiledCode.at(site).markOnStack();
     site.map().update(frame, relocate);
+    Slots slots = Heap.of(jit.vm()).slots();
+    if (slots.isMarking()) {
+      slots.keepAlive(site.constantSlots());
+      slots.keepAlive(CompiledCode.at(site).functionSlots());
+    }
   }
 
   private static void update(long frame, BitSet live, LongUnaryOperator relocate) {

@@ -37,6 +37,7 @@ final class Compilation {
   @Nullable Backend backend;
   @Nullable MachineCode code;
   List<Speculation> speculations = List.of();
+  int[] functionSlots = {};
   @Nullable Throwable failure;
   @Nullable StringBuilder listing;
   long nanos;
@@ -85,6 +86,7 @@ final class Compilation {
             disabled,
             trace == null ? InliningLog.NONE : trace);
     speculations = evaluation.speculations();
+    functionSlots = evaluation.functionSlots();
     if (options.dump() != null) {
       listing = new StringBuilder("== evaluated\n").append(Printer.print(evaluation.graph()));
     }

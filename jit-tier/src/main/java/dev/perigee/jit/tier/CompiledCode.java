@@ -15,6 +15,7 @@ public final class CompiledCode implements Speculation.Dependent {
   private final int pc;
   private final MachineCode machine;
   private final List<Speculation> speculations;
+  private final int[] functionSlots;
   private boolean valid = true;
   private boolean onStack;
 
@@ -28,14 +29,15 @@ public final class CompiledCode implements Speculation.Dependent {
 
   boolean replaced;
 
-  CompiledCode(Jit jit, CodeState state, int pc, MachineCode machine, List<Speculation> relied) {
+  CompiledCode(Jit jit, Compilation compilation, MachineCode machine) {
     this.jit = jit;
-    this.state = state;
-    this.pc = pc;
     this.machine = machine;
-    this.speculations = relied;
+    state = compilation.state;
+    pc = compilation.pc;
+    speculations = compilation.speculations;
+    functionSlots = compilation.functionSlots;
     machine.setOwner(this);
-    for (Speculation speculation : relied) {
+    for (Speculation speculation : speculations) {
       speculation.add(this);
     }
   }
@@ -74,6 +76,11 @@ public final class CompiledCode implements Speculation.Dependent {
 
   CodeState state() {
     return state;
+  }
+
+  /** The functions in it, which hold the descriptors of the objects that it has yet to build. */
+  int[] functionSlots() {
+    return functionSlots;
   }
 
   int pc() {

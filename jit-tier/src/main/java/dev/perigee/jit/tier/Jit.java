@@ -219,8 +219,7 @@ public final class Jit implements Program {
     if (backend == null) {
       adopt(Objects.requireNonNull(compilation.backend));
     }
-    CompiledCode code =
-        new CompiledCode(this, state, compilation.pc, machine, compilation.speculations);
+    CompiledCode code = new CompiledCode(this, compilation, machine);
     installed.add(code);
     account(machine.size());
     tell(compilation, null);

@@ -43,6 +43,7 @@ final class Compactor implements LongUnaryOperator {
     Finalizers finalizers = roots.finalizers();
     Marker marker = new Marker(spaces.vm, marks, roots, verifier, clearsWeak);
     WeakEntries weak = marker.weakEntries();
+    roots.slots().setMarker(marker);
     roots.slots().updateStrong(marker);
     finalizers.updateQueued(marker);
     if (!clearsWeak) {
@@ -57,6 +58,7 @@ final class Compactor implements LongUnaryOperator {
     marker.drain();
     weak.clearDeadValues();
     weak.clearDeadKeys();
+    roots.slots().setMarker(null);
     long removed = weak.removedEntries();
     return new Outcome(weak.metContainer() || !clearsWeak, resurrects || removed > 0, removed);
   }

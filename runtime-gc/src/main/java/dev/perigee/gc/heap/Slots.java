@@ -3,6 +3,7 @@ package dev.perigee.gc.heap;
 import dev.perigee.gc.memory.Vm;
 import dev.perigee.gc.memory.Word;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,7 @@ public final class Slots {
   private byte[] states = new byte[64];
   private @Nullable Runnable[] deathCallbacks = new Runnable[64];
   private int count;
+  private @Nullable LongUnaryOperator marker;
 
   Slots(long vm) {
     this.vm = vm;
@@ -58,6 +60,26 @@ public final class Slots {
     if (states[index] != DYING) {
       recycle(index);
     }
+  }
+
+  /** Whether a major collection is finding out what is alive. */
+  public boolean isMarking() {
+    return marker != null;
+  }
+
+  /**
+   * While marking, for a root that refers to objects through weak slots. The slots themselves are
+   * updated with the others.
+   */
+  public void keepAlive(int[] weakSlots) {
+    for (int slot : weakSlots) {
+      Objects.requireNonNull(marker).applyAsLong(get(slot));
+    }
+  }
+
+  /** Null except while a major collection marks. */
+  void setMarker(@Nullable LongUnaryOperator value) {
+    marker = value;
   }
 
   public long get(int slot) {
