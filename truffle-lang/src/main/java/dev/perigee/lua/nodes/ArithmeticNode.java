@@ -5,6 +5,7 @@ import com.oracle.truffle.api.dsl.GenerateInline;
 import com.oracle.truffle.api.dsl.ImportStatic;
 import com.oracle.truffle.api.dsl.Specialization;
 import dev.perigee.gc.memory.Word;
+import dev.perigee.lua.bytecode.Constant;
 import dev.perigee.lua.heap.Metamethod;
 import dev.perigee.lua.heap.Values;
 import dev.perigee.lua.runtime.ScriptFunction;
@@ -13,8 +14,16 @@ import dev.perigee.lua.runtime.ScriptFunction;
 @GenerateInline(false)
 @ImportStatic({Word.class, Values.class})
 abstract class ArithmeticNode extends OperatorNode {
+  /** PUC Lua adds the negative of a small literal, so {@code -0.0 - 0} has no sign. */
+  private final boolean subtractsZero;
+
   ArithmeticNode(ScriptFunction function, int pc, Metamethod event) {
     super(function, pc, event, event == Metamethod.UNM);
+    subtractsZero =
+        event == Metamethod.SUB
+            && code().c() < 0
+            && function.prototype().constants().get(~code().c()) instanceof Constant.Int(long value)
+            && value == 0;
   }
 
   @Override
@@ -40,7 +49,7 @@ abstract class ArithmeticNode extends OperatorNode {
 
   @Specialization(guards = {"isFloat(a)", "isInteger(b)"})
   final int floatAndInteger(long vm, long frame, long a, long b) {
-    return onFloats(frame, Word.asFloat(a), Word.asInteger(b));
+    return onFloats(frame, Word.asFloat(a), subtractsZero ? -0.0 : Word.asInteger(b));
   }
 
   @Specialization(guards = {"isInteger(a)", "isFloat(b)"})
