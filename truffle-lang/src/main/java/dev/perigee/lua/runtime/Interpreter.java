@@ -213,7 +213,9 @@ public final class Interpreter {
   private int step(int pc) {
     int previous = stack.pc();
     stack.setPc(pc);
-    pollBefore(pc);
+    if (previous == 0 || pc <= previous) {
+      pollBefore(pc);
+    }
     Tracer tracer = coroutine.tracer();
     if (tracer != null && !top().isBuiltin()) {
       tracer.onInstruction(previous);
@@ -226,7 +228,12 @@ public final class Interpreter {
   private int resume() {
     int pc = stack.pc();
     int next = top().instructions()[pc].resume(vm, stack.frame());
-    if (next < 0 || coroutine.tracer() != null) {
+    if (next < 0) {
+      return next;
+    } else if (coroutine.tracer() != null) {
+      pollBefore(next);
+      // The hook's next event depends on which instruction came before.
+      stack.setPc(pc);
       return next;
     } else if (next <= pc) {
       return backEdge(next);
@@ -235,7 +242,10 @@ public final class Interpreter {
     return next;
   }
 
-  /** Leaving a deep recursion, by returns or by errors, can allocate much and make no call. */
+  /**
+   * Leaving a deep recursion, by returns or by errors, can allocate much and make no call. Only
+   * calls and loops may lead here: a finalizer must not run in the middle of {@code n = n + 1}.
+   */
   private void pollBefore(int pc) {
     if (Vm.shouldStop(vm) && !top().instructions()[pc].takesValues()) {
       stack.setPc(pc);
@@ -394,12 +404,10 @@ public final class Interpreter {
       if (exit == Exit.DEOPTIMIZE) {
         takeOver(frame, null);
         jit.onDeoptimization(site);
-        if (stack.expand(site) == Position.Phase.RESUME) {
-          return RESUME;
-        }
+        Position.Phase phase = stack.expand(site);
         // Code without a poll of its own would otherwise never let its successor be installed.
-        pollBefore(stack.pc());
-        return stack.pc();
+        jit.installFinished();
+        return phase == Position.Phase.RESUME ? RESUME : stack.pc();
       }
       takeOver(frame, site);
       if (!context.safepoints().stopInCompiledCode(site)) {

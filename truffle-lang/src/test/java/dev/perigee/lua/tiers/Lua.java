@@ -40,9 +40,19 @@ final class Lua implements AutoCloseable {
   }
 
   Lua(HeapOptions heap, JitOptions.Mode mode, boolean strict, String... disabled) {
+    this(heap, mode, strict, JitOptions.Stress.NONE, disabled);
+  }
+
+  Lua(
+      HeapOptions heap,
+      JitOptions.Mode mode,
+      boolean strict,
+      JitOptions.Stress stress,
+      String... disabled) {
     context =
         Contexts.bare(
-            new LuaOptions(heap, new JitOptions(mode, strict, Set.of(disabled), dumps::add)));
+            new LuaOptions(
+                heap, new JitOptions(mode, strict, Set.of(disabled), dumps::add, stress)));
     BaseLibrary.open(context);
     CoroutineLibrary.open(context);
     TableLibrary.open(context);

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.perigee.gc.heap.HeapOptions;
 import dev.perigee.gc.memory.Word;
 import dev.perigee.jit.code.Exit;
 import dev.perigee.jit.eval.Bailout;
@@ -21,6 +22,8 @@ import dev.perigee.lua.runtime.BuiltinFunction;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each test shows both that the result is right and that the hard situation really arose. */
 class TieringTest {
@@ -241,6 +244,29 @@ class TieringTest {
 
       assertEquals(deoptimizations, lua.statistics().exits(Exit.DEOPTIMIZE));
       assertEquals("fast,nil", lua.run("mode, missing = 1, 2 return reset(), tostring(missing)"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "debug.sethook(type, 'r')"})
+  void noFinalizerRunsInTheMiddleOfAnAssignment(String hook) {
+    HeapOptions heap = new HeapOptions(1L << 30, 1, false);
+    try (Lua lua = new Lua(heap, JitOptions.Mode.EAGER, true, new JitOptions.Stress(0, 3))) {
+      String counts =
+          lua.run(
+              hook
+                  + """
+
+                  local total, finalized, renewing = 0, 0, {}
+                  function renewing.__gc()
+                    total, finalized = total + 1, finalized + 1
+                    if finalized < 100 then setmetatable({}, renewing) end
+                  end
+                  setmetatable({}, renewing)
+                  for i = 1, 3000 do total = total + i % 2 + (i + 1) % 2 + i * 0 + 0 * i end
+                  return total - finalized, finalized
+                  """);
+      assertEquals("3000,100", counts);
     }
   }
 
