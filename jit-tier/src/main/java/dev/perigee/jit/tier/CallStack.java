@@ -306,12 +306,13 @@ public final class CallStack {
   }
 
   private void update(long frame, Site site, LongUnaryOperator relocate) {
-    CompiledCode.at(site).markOnStack();
+    CompiledCode code = CompiledCode.at(site);
+    code.markOnStack();
     site.map().update(frame, relocate);
     Slots slots = Heap.of(jit.vm()).slots();
     if (slots.isMarking()) {
       slots.keepAlive(site.constantSlots());
-      slots.keepAlive(CompiledCode.at(site).functionSlots());
+      slots.keepAlive(code.functionSlots());
     }
   }
 

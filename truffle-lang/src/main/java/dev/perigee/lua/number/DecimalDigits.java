@@ -16,9 +16,6 @@ public final class DecimalDigits {
   /** Integers of this many digits, and the powers of ten up to it, are exact as doubles. */
   public static final int EXACT_DIGITS = 15;
 
-  static final int FRACTION_BITS = 52;
-  static final long FRACTION_MASK = (1L << FRACTION_BITS) - 1;
-
   /** The smallest exponent that {@code %g} does not write. */
   static final int SMALLEST_PLAIN_EXPONENT = -4;
 
@@ -80,11 +77,11 @@ public final class DecimalDigits {
     }
     int exponent = Math.getExponent(magnitude);
     // One bit more than the result is kept: the half.
-    int shift = FRACTION_BITS - exponent - (int) power - 1;
+    int shift = Arithmetic.FRACTION_BITS - exponent - (int) power - 1;
     if (power > LARGEST_POWER_OF_FIVE || shift >= 2 * Long.SIZE) {
       return TOO_WIDE;
     }
-    long significand = (Double.doubleToRawLongBits(magnitude) & FRACTION_MASK) + FRACTION_MASK + 1;
+    long significand = Arithmetic.significand(Double.doubleToRawLongBits(magnitude));
     long factor = powerOfFive(power);
     long high = Math.multiplyHigh(significand, factor);
     long low = significand * factor;

@@ -8,7 +8,7 @@ public final class FloatFormat {
   public static final int NO_PRECISION = -1;
 
   private static final int DEFAULT_PRECISION = 6;
-  private static final int HEX_DIGITS = DecimalDigits.FRACTION_BITS / 4;
+  private static final int HEX_DIGITS = Arithmetic.FRACTION_BITS / 4;
   private static final double LOG10_OF_2 = 0.30102999566398120;
 
   private final StringBuilder out = new StringBuilder(32);
@@ -115,10 +115,8 @@ public final class FloatFormat {
   }
 
   private void hexadecimal(int precision) {
-    long significand = Double.doubleToRawLongBits(magnitude) & DecimalDigits.FRACTION_MASK;
-    if (magnitude >= Double.MIN_NORMAL) {
-      significand += DecimalDigits.FRACTION_MASK + 1;
-    }
+    long bits = Double.doubleToRawLongBits(magnitude);
+    long significand = magnitude >= Double.MIN_NORMAL ? Arithmetic.significand(bits) : bits;
     int needed = Math.max(HEX_DIGITS - Long.numberOfTrailingZeros(significand) / 4, 0);
     int places = precision < 0 ? needed : precision;
     int kept = Math.min(places, HEX_DIGITS);
